@@ -1,0 +1,109 @@
+"""The pipeline: read, locate and segment, classify, check."""
+
+import functools
+import math
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from tongue_demo import quality
+from tongue_demo.classify import Classifier, to_reading
+from tongue_demo.explain import Explainer
+from tongue_demo.features import FEATURES
+from tongue_demo.geometry import bounds, box_matrix
+from tongue_demo.grabcut import grabcut
+from tongue_demo.locate import landmark_file
+from tongue_demo.networks.runtime import best_device
+from tongue_demo.read import Photo, PhotoSource, fitted, read_photo
+from tongue_demo.result import Analysis
+from tongue_demo.search import CLOSE_MARGIN, find_tongues
+from tongue_demo.segment import Segmenter, load_segmenter_network
+from tongue_demo.weights import Weights, WeightsSource, open_weights
+
+CROP_MARGIN = 0.12  # of the tongue's size, on each side
+CROP_SIDE = (320, 512)  # the crop's longer side, as far as the photo has the pixels
+
+
+class Analyzer:
+    """Loaded weights, ready for any number of photos from any number of threads."""
+
+    def __init__(
+        self,
+        weights: WeightsSource | Weights = None,
+        *,
+        landmarks: str | os.PathLike[str] | None = None,
+        device: str | None = None,
+    ) -> None:
+        self.weights = weights if isinstance(weights, Weights) else open_weights(weights)
+        self.landmarks = landmark_file(landmarks)
+        self.device = torch.device(device) if device else best_device()
+        manifest = self.weights.manifest
+        self.segmenter = Segmenter(load_segmenter_network(self.weights), manifest.segmenter.size, self.device)
+        self.classifiers = [Classifier(self.weights, info, self.device) for info in manifest.classifiers]
+
+    def analyze(self, image: PhotoSource | Photo, *, segmenter: str = "network") -> Analysis:
+        """Read a path, bytes, a PIL image or an RGB array. Raises `UnreadablePhoto` or `NoTongueFound`."""
+        if segmenter not in ("network", "grabcut"):
+            raise ValueError(f"Unknown segmenter {segmenter!r}. Choose from: network, grabcut.")
+        manifest = self.weights.manifest
+        timings: dict[str, float] = {}
+        with _timed(timings, "read"):
+            photo = read_photo(image)
+        with _timed(timings, "segment"):
+            largest, *others = find_tongues(photo, self.segmenter, self.landmarks)
+            outline = largest.outline
+            if segmenter == "grabcut":
+                outline = grabcut(photo, outline.window(CLOSE_MARGIN))
+        with _timed(timings, "classify"):
+            evidence = {}
+            for classifier in self.classifiers:
+                evidence |= dict.fromkeys(classifier.info.features, classifier(photo, outline))
+        with _timed(timings, "check"):
+            matrix, size = outline.window().matrix(quality.SIZE), (quality.SIZE, quality.SIZE)
+            upright = photo.cut(matrix, size), outline.mask(matrix, size)
+            faults = quality.assess(*upright, outline, photo.size).faults() + ["several_tongues"] * bool(others)
+            spoiled = {feature for fault in faults for feature in quality.SPOILS[fault]}
+            readings = {f: to_reading(evidence[f].logits(f), manifest.features[f], f in spoiled) for f in FEATURES}
+        with _timed(timings, "crop"):
+            box = bounds(outline.points, photo.size, CROP_MARGIN * outline.window(1).side)
+            extent = box[2] - box[0], box[3] - box[1]
+            at_hand = int(max(extent) / photo.reduction * 0.99)  # more would mean decoding again
+            size = fitted(extent, min(max(at_hand if photo.reduction > 1 else max(extent), CROP_SIDE[0]), CROP_SIDE[1]))
+            matrix = box_matrix(box, size)
+            crop, mask = photo.cut(matrix, size), outline.mask(matrix, size)
+        return Analysis(
+            box=box,
+            crop=crop,
+            mask=mask,
+            readings=readings,
+            warning_codes=faults,
+            photo_size=photo.size,
+            angle=round(math.degrees(math.remainder(outline.angle, math.tau)), 1),
+            route=largest.route,
+            landmarks=largest.landmarks,
+            segmenter=manifest.segmenter.architecture if segmenter == "network" else segmenter,
+            timings=timings,
+            weights_version=manifest.version,
+            _upright=upright,
+            _explain=Explainer(evidence, matrix, size),
+        )
+
+
+@functools.cache
+def _default_analyzer() -> Analyzer:
+    return Analyzer()
+
+
+def analyze(image: PhotoSource) -> Analysis:
+    """`Analyzer().analyze(image)`, loading the weights only once."""
+    return _default_analyzer().analyze(image)
+
+
+@contextmanager
+def _timed(timings: dict[str, float], step: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    timings[step] = round((time.perf_counter() - start) * 1000, 1)

@@ -1,0 +1,74 @@
+"""From an outlined tongue to calibrated probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tongue_demo.errors import WeightsError
+from tongue_demo.geometry import Matrix
+from tongue_demo.manifest import ClassifierInfo, FeatureInfo
+from tongue_demo.networks.resnet import FeatureResNet
+from tongue_demo.networks.runtime import as_batch, prepare_for_inference
+from tongue_demo.outline import Outline
+from tongue_demo.read import Photo
+from tongue_demo.result import Reading
+from tongue_demo.weights import Weights
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One forward pass, kept so that heatmaps need no second one."""
+
+    network: FeatureResNet
+    images: Tensor  # its input
+    matrix: Matrix  # from that input to the photo
+    cells: Tensor  # the last block's features: rows, columns, channels
+
+    def logits(self, feature: str) -> np.ndarray:
+        return self.network.heads[feature](self.cells.mean((0, 1))).cpu().numpy()
+
+
+def load_classifier_network(weights: Weights, info: ClassifierInfo) -> FeatureResNet:
+    if info.architecture != "resnet34":
+        raise WeightsError(f"{weights.folder} needs the classifier '{info.architecture}', which this release lacks.")
+    network = FeatureResNet(info.features)
+    weights.fill(network, info)
+    return network
+
+
+class Classifier:
+    def __init__(self, weights: Weights, info: ClassifierInfo, device: torch.device) -> None:
+        self.network, self.info, self.device = load_classifier_network(weights, info), info, device
+        prepare_for_inference(self.network, device)
+
+    def __call__(self, photo: Photo, outline: Outline) -> Evidence:
+        size = (self.info.size, self.info.size)
+        matrix = outline.window().matrix(self.info.size)
+        picture = photo.cut(matrix, size)
+        if self.info.masked:
+            picture[~outline.mask(matrix, size)] = 0
+        images = as_batch(picture[None], self.device)
+        with torch.no_grad():
+            return Evidence(self.network, images, matrix, self.network.cells(images)[0])
+
+
+def calibrated(logits: np.ndarray, temperature: float, offsets: Sequence[float] | np.ndarray) -> np.ndarray:
+    scaled = logits.astype(float) / temperature + offsets
+    odds = np.exp(scaled - scaled.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
+
+
+def to_reading(logits: np.ndarray, info: FeatureInfo, spoiled: bool) -> Reading:
+    probabilities = calibrated(logits, info.temperature, info.offsets)
+    label = info.classes[probabilities.argmax()]
+    return Reading(
+        label=label,
+        probabilities=dict(zip(info.classes, probabilities.tolist(), strict=True)),
+        uncertain=spoiled or label in info.unlearned or float(probabilities.max()) < info.uncertain_below,
+        label_source=info.label_source,
+        test_score=info.test_score.model_dump() if info.test_score else None,
+        unlearned=info.unlearned,
+    )

@@ -1,0 +1,23 @@
+"""What counts as a photo, and how large it may be."""
+
+from pathlib import Path
+
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP")
+SUFFIXES = tuple([".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".heic", ".heif", ".hif", ".avif", ".webp", ".png", ".tif", ".tiff", ".bmp"])
+
+MAX_BYTES = 100_000_000
+MAX_UPLOAD_BYTES = 50_000_000  # on the page
+MAX_JPEG_PIXELS = 210_000_000  # only JPEG can be decoded at a reduced scale
+MAX_PIXELS = 65_000_000
+MIN_SIDE = 32
+
+
+def photos_under(folder: Path) -> list[Path]:
+    """Files with a photo's extension at any depth, except hidden ones such as macOS's `._` companions."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in SUFFIXES
+        and not path.is_dir()
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    )

@@ -1,0 +1,90 @@
+"""Finding the tongue: cheap guesses first, and each guess confirmed by a close, upright second look."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tongue_demo.errors import NoTongueFound
+from tongue_demo.geometry import Window, apply, pitch
+from tongue_demo.locate import find_faces
+from tongue_demo.outline import Outline
+from tongue_demo.read import Photo
+from tongue_demo.segment import Segmenter
+
+HINT = -1.5  # logit from which a region earns a closer look
+CLOSE_MARGIN = 1.35
+CONFIRMED = 0.8  # least confidence of the close look
+MOST_LOOKS = 4
+PLAIN_TO_SEE = 0.2  # a tongue this large, as a share of the frame, ends the search at the first glance
+FACE_PICTURE = 640
+FACE_ANGLES = (0, 90, -90, 180, 35, -35)  # dlib finds only faces that are nearly upright
+
+
+@dataclass(frozen=True)
+class Sighting:
+    outline: Outline
+    route: str  # "whole_frame", "landmarks" or "face_box"
+    landmarks: np.ndarray | None = None
+
+
+def find_tongues(photo: Photo, segmenter: Segmenter, landmark_file: Path | None) -> list[Sighting]:
+    """Every tongue seen, largest first; never none."""
+    frame = Window(photo.size[0] / 2, photo.size[1] / 2, max(photo.size))
+    glance, stare = (32 * max(2, round(segmenter.size * share / 32)) for share in (5 / 8, 11 / 8))
+    found: list[Sighting] = []
+
+    def look(window: Window, size: int, route: str, landmarks: np.ndarray | None = None) -> None:
+        for hint in segmenter.outlines(photo, window, size, HINT):
+            if found and (hint.confidence < 0.5 or any(each.outline.covers(hint) for each in found)):
+                continue
+            outline = _confirm(photo, segmenter, hint)
+            if outline and not any(each.outline.covers(outline) or outline.covers(each.outline) for each in found):
+                found.append(Sighting(outline, route, landmarks))
+
+    look(frame, glance, "whole_frame")
+    if not any(each.outline.window(1).side > PLAIN_TO_SEE * frame.side for each in found):
+        look(frame, stare, "whole_frame")
+    if not found:
+        for window, landmarks in _mouths(photo, frame, landmark_file):
+            look(window, glance, "face_box" if landmarks is None else "landmarks", landmarks)
+    if not found:
+        raise NoTongueFound("no_tongue")
+    return sorted(found, key=lambda each: -each.outline.area)
+
+
+def _confirm(photo: Photo, segmenter: Segmenter, outline: Outline) -> Outline | None:
+    """Close in on `outline` until it stays where it is, so that the result hardly depends on the first guess."""
+    for _ in range(MOST_LOOKS):
+        window = outline.window(CLOSE_MARGIN)
+        seen = segmenter.outlines(photo, window, segmenter.size)
+        if not seen:
+            return None
+        outline = seen[0]
+        if _agree(window, outline.window(CLOSE_MARGIN)):
+            break
+    return outline if outline.confidence >= CONFIRMED else None
+
+
+def _agree(one: Window, other: Window) -> bool:
+    return (
+        math.dist((one.x, one.y), (other.x, other.y)) < 0.06 * one.side
+        and 0.87 < other.side / one.side < 1.12
+        and math.cos(one.angle - other.angle) > math.cos(0.25)
+    )
+
+
+def _mouths(photo: Photo, frame: Window, landmark_file: Path | None) -> Iterator[tuple[Window, np.ndarray | None]]:
+    """The paper's region of each face, at the first angle where dlib finds any."""
+    for angle in map(math.radians, FACE_ANGLES):
+        matrix = Window(frame.x, frame.y, frame.side, angle).matrix(FACE_PICTURE)
+        faces = find_faces(photo.cut(matrix, (FACE_PICTURE, FACE_PICTURE)), landmark_file)
+        for face in faces[:6]:
+            region = face.window()
+            x, y = apply(matrix, np.array([region.x, region.y]))
+            landmarks = None if face.landmarks is None else apply(matrix, face.landmarks)
+            yield Window(x, y, region.side * pitch(matrix), angle), landmarks
+        if faces:
+            return

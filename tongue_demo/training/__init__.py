@@ -1,0 +1,1 @@
+"""Data, augmentation, fitting and scoring. Serving never imports this package."""

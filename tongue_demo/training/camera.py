@@ -1,0 +1,54 @@
+"""What phones and rooms do to a picture: optics and compression per picture, light per batch."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+
+def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
+    return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+
+def as_jpeg(picture: np.ndarray, quality: int) -> np.ndarray:
+    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, quality))
+    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB))
+
+
+def degrade(picture: np.ndarray, random: np.random.Generator, most_blur: float, least_quality: int) -> np.ndarray:
+    """Now and then blur or sharpen, and compress."""
+    lens = random.random()
+    if lens < 0.25:
+        picture = cv2.GaussianBlur(picture, (0, 0), log_uniform(random, 0.35, most_blur))
+    elif lens < 0.35:
+        amount = random.uniform(0.1, 0.6)
+        picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (5, 5), 1.0), -amount, 0)
+    return as_jpeg(picture, int(random.integers(least_quality, 96))) if random.random() < 0.25 else picture
+
+
+@dataclass(frozen=True)
+class Light:
+    """Standard deviations of the logarithm of each change; for `noise`, of the values themselves."""
+
+    exposure: float
+    warmth: float
+    tint: float
+    gamma: float
+    saturation: float
+    shading: float
+    noise: float
+
+    def __call__(self, images: Tensor) -> Tensor:
+        def draw(deviation: float) -> Tensor:
+            return torch.randn(len(images), 1, 1, 1, device=images.device).clamp(-2.5, 2.5) * deviation
+
+        warmth = draw(self.warmth)
+        gains = torch.cat([warmth, draw(self.tint), -warmth], 1) + draw(self.exposure).clamp(max=0.2)
+        ramp = torch.linspace(-1, 1, images.shape[-1], device=images.device)
+        shade = (draw(self.shading) * ramp + draw(self.shading) * ramp[:, None]).exp()
+        grey = images.mean(1, keepdim=True)
+        lit = torch.lerp(grey, images, draw(self.saturation).exp()).clamp(min=0) ** draw(self.gamma).exp()
+        grain = torch.randn_like(images) * draw(self.noise).clamp(min=0)
+        return (lit * gains.exp() * shade + grain * (grey > 0)).clamp(0, 1)  # padding stays black

@@ -1,0 +1,1 @@
+"""The Gradio page. It arranges what `analyze` returns, and analyses nothing itself."""
