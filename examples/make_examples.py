@@ -49,7 +49,7 @@ def along_rays(lengths: np.ndarray) -> np.ndarray:
 def outline(sample: Sample) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The photo, its tongue's centre, and the outline's distance along each ray."""
     picture = read_photo(sample.image).overview(SIZE)
-    mask = (sample.mask((picture.shape[1], picture.shape[0])) == TONGUE).astype(np.uint8)
+    mask = np.asarray(sample.mask((picture.shape[1], picture.shape[0])) == TONGUE).astype(np.uint8)
     points = max(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)[:, 0]
     centre = (points.min(0) + points.max(0)) / 2
     x, y = (points - centre).T
@@ -101,15 +101,21 @@ def draw_fissures(tongue: Tongue, random: np.random.Generator) -> None:
             turned = heading + random.normal(0, 0.3)
             points.append(points[-1] + 7 * np.array([np.sin(turned), np.cos(turned)]))
             taper = np.sin(np.pi * (step + 2) / (steps + 3)) ** 0.7
+            one, other = np.array(points[-2:], int).tolist()
             cv2.line(
-                cracks, *np.int32(points[-2:]).tolist(), (int(255 * taper),), max(1, round(width * taper)), cv2.LINE_AA
+                cracks,
+                one,
+                other,
+                (int(255 * taper),),
+                max(1, round(width * taper)),
+                cv2.LINE_AA,
             )
         return points
 
     for index, point in enumerate(crack(np.array([SIZE / 2, SIZE * 0.33]), 0, 36, 5)[6:-3:3]):
         crack(point, (-1) ** index * random.uniform(1.5, 2.2), int(random.integers(5, 12)), 3)
     tongue.picture = mix(tongue.picture, tongue.picture * (0.9, 0.74, 0.76), blur(cracks, 5) / 130)
-    tongue.picture = mix(tongue.picture, tongue.picture * (0.66, 0.42, 0.44), blur(cracks, 1) / 255)
+    tongue.picture = mix(tongue.picture, tongue.picture * (0.74, 0.52, 0.54), blur(cracks, 1.2) / 255)
 
 
 def draw_spots(tongue: Tongue, random: np.random.Generator) -> None:

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 import torch
 
 from tongue_demo import quality
-from tongue_demo.classify import Classifier, to_reading
+from tongue_demo.classify import Classifier, Evidence, to_reading
 from tongue_demo.explain import Explainer
 from tongue_demo.features import FEATURES
 from tongue_demo.geometry import bounds, box_matrix
 from tongue_demo.grabcut import grabcut
 from tongue_demo.locate import landmark_file
-from tongue_demo.networks.runtime import best_device
+from tongue_demo.networks.runtime import best_device, has_bfloat16
 from tongue_demo.read import Photo, PhotoSource, fitted, read_photo
 from tongue_demo.result import Analysis
 from tongue_demo.search import CLOSE_MARGIN, find_tongues
@@ -36,13 +36,16 @@ class Analyzer:
         *,
         landmarks: str | os.PathLike[str] | None = None,
         device: str | None = None,
+        bfloat16: bool | None = None,
     ) -> None:
         self.weights = weights if isinstance(weights, Weights) else open_weights(weights)
         self.landmarks = landmark_file(landmarks)
         self.device = torch.device(device) if device else best_device()
         manifest = self.weights.manifest
         self.segmenter = Segmenter(load_segmenter_network(self.weights), manifest.segmenter.size, self.device)
-        self.classifiers = [Classifier(self.weights, info, self.device) for info in manifest.classifiers]
+        if bfloat16 is None:
+            bfloat16 = self.device.type == "cpu" and has_bfloat16(self.device)
+        self.classifiers = [Classifier(self.weights, info, self.device, bfloat16) for info in manifest.classifiers]
 
     def analyze(self, image: PhotoSource | Photo, *, segmenter: str = "network") -> Analysis:
         """Read a path, bytes, a PIL image or an RGB array. Raises `UnreadablePhoto` or `NoTongueFound`."""
@@ -58,20 +61,20 @@ class Analyzer:
             if segmenter == "grabcut":
                 outline = grabcut(photo, outline.window(CLOSE_MARGIN))
         with _timed(timings, "classify"):
-            evidence = {}
+            upright = functools.cache(lambda size: outline.upright(photo, size))
+            evidence: dict[str, Evidence] = {}
             for classifier in self.classifiers:
-                evidence |= dict.fromkeys(classifier.info.features, classifier(photo, outline))
+                evidence |= dict.fromkeys(classifier.info.features, classifier(upright(classifier.info.size)))
         with _timed(timings, "check"):
-            matrix, size = outline.window().matrix(quality.SIZE), (quality.SIZE, quality.SIZE)
-            upright = photo.cut(matrix, size), outline.mask(matrix, size)
-            faults = quality.assess(*upright, outline, photo.size).faults() + ["several_tongues"] * bool(others)
+            assessed = quality.assess(upright(quality.SIZE), outline, photo.size)
+            faults = assessed.faults() + ["several_tongues"] * bool(others)
             spoiled = {feature for fault in faults for feature in quality.SPOILS[fault]}
             readings = {f: to_reading(evidence[f].logits(f), manifest.features[f], f in spoiled) for f in FEATURES}
         with _timed(timings, "crop"):
             box = bounds(outline.points, photo.size, CROP_MARGIN * outline.window(1).side)
             extent = box[2] - box[0], box[3] - box[1]
-            at_hand = int(max(extent) / photo.reduction * 0.99)  # more would mean decoding again
-            size = fitted(extent, min(max(at_hand if photo.reduction > 1 else max(extent), CROP_SIDE[0]), CROP_SIDE[1]))
+            at_hand = int(max(extent) / photo.reduction)  # more would mean decoding again
+            size = fitted(extent, min(max(at_hand, CROP_SIDE[0]), CROP_SIDE[1]))
             matrix = box_matrix(box, size)
             crop, mask = photo.cut(matrix, size), outline.mask(matrix, size)
         return Analysis(
@@ -80,6 +83,7 @@ class Analyzer:
             mask=mask,
             readings=readings,
             warning_codes=faults,
+            quality=assessed,
             photo_size=photo.size,
             angle=round(math.degrees(math.remainder(outline.angle, math.tau)), 1),
             route=largest.route,
@@ -87,7 +91,7 @@ class Analyzer:
             segmenter=manifest.segmenter.architecture if segmenter == "network" else segmenter,
             timings=timings,
             weights_version=manifest.version,
-            _upright=upright,
+            _upright=upright(quality.SIZE),
             _explain=Explainer(evidence, matrix, size),
         )
 

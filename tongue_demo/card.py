@@ -18,7 +18,7 @@ tags: [tongue, image-segmentation, grad-cam, traditional-chinese-medicine]
 # tongue_demo weights
 
 Version `{version}`. These networks outline the tongue in a photo and describe eleven features of how it looks, in the
-terms of traditional Chinese medicine. They were trained with tongue_demo and are not the weights of any paper's authors.
+terms of traditional Chinese medicine. They were trained with tongue_demo, not by any paper's authors.
 
 {networks}
 
@@ -41,10 +41,11 @@ readings are no diagnosis and no advice, and must not be used to make decisions 
 ## Limits
 
 - A score against model-labelled photos is agreement with another model, which no practitioner has checked.
-- The public photos are mostly of East Asian adults in controlled light. Other people, children among them, are untested.
+- The public photos are mostly of East Asian adults in controlled light. Others, such as children, are untested.
 - The public photos hold no real whole-face selfie; training blends tongues onto faces instead.
 - Light, food and drink change how a tongue looks, and blur mimics a `tender` texture.
-- Classes with fewer than {least} training photos are not learnt, and a low probability does not rule them out: {unlearned}.
+- Classes with fewer than {least} training photos are not learnt, and a low probability does not rule them out:
+  {unlearned}.
 
 ## Data
 

@@ -1,5 +1,6 @@
 """From an outlined tongue to calibrated probabilities."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,8 +13,7 @@ from tongue_demo.geometry import Matrix
 from tongue_demo.manifest import ClassifierInfo, FeatureInfo
 from tongue_demo.networks.resnet import FeatureResNet
 from tongue_demo.networks.runtime import as_batch, prepare_for_inference
-from tongue_demo.outline import Outline
-from tongue_demo.read import Photo
+from tongue_demo.outline import Upright
 from tongue_demo.result import Reading
 from tongue_demo.weights import Weights
 
@@ -40,19 +40,17 @@ def load_classifier_network(weights: Weights, info: ClassifierInfo) -> FeatureRe
 
 
 class Classifier:
-    def __init__(self, weights: Weights, info: ClassifierInfo, device: torch.device) -> None:
+    def __init__(self, weights: Weights, info: ClassifierInfo, device: torch.device, bfloat16: bool) -> None:
         self.network, self.info, self.device = load_classifier_network(weights, info), info, device
         prepare_for_inference(self.network, device)
+        # The float32 network stays for the heads, and for heatmaps that need gradients.
+        self._quick = copy.deepcopy(self.network).bfloat16() if bfloat16 else None
 
-    def __call__(self, photo: Photo, outline: Outline) -> Evidence:
-        size = (self.info.size, self.info.size)
-        matrix = outline.window().matrix(self.info.size)
-        picture = photo.cut(matrix, size)
-        if self.info.masked:
-            picture[~outline.mask(matrix, size)] = 0
+    def __call__(self, tongue: Upright) -> Evidence:
+        picture = tongue.picture * tongue.mask[..., None] if self.info.masked else tongue.picture
         images = as_batch(picture[None], self.device)
-        with torch.no_grad():
-            return Evidence(self.network, images, matrix, self.network.cells(images)[0])
+        cells = self._quick.cells(images.bfloat16()).float() if self._quick else self.network.cells(images)
+        return Evidence(self.network, images, tongue.matrix, cells[0])
 
 
 def calibrated(logits: np.ndarray, temperature: float, offsets: Sequence[float] | np.ndarray) -> np.ndarray:

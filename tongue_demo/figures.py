@@ -56,7 +56,7 @@ def render_evaluation(figures: Figures) -> str:
 def summary(figures: Figures, heading: str) -> str:
     parts = [
         f"Measured through the whole pipeline on {figures['photos']:,} photos of the `{figures['split']}` split of the"
-        f" {figures['data']}. Figures are percentages, with 95% bootstrap intervals in brackets. A refused tongue counts"
+        f" {figures['data']}. Figures are percentages, with 95% bootstrap intervals. A refused tongue counts"
         " as a wrong reading and an empty mask."
     ]
     if "features" in figures:

@@ -3,7 +3,10 @@
 from pathlib import Path
 
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP")
-SUFFIXES = tuple([".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".heic", ".heif", ".hif", ".avif", ".webp", ".png", ".tif", ".tiff", ".bmp"])
+SUFFIXES = {
+    f".{each}"
+    for each in ("jpg", "jpeg", "jfif", "mpo", "heic", "heif", "hif", "avif", "webp", "png", "tif", "tiff", "bmp")
+}
 
 MAX_BYTES = 100_000_000
 MAX_UPLOAD_BYTES = 50_000_000  # on the page

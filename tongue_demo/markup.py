@@ -24,15 +24,11 @@ def verdict(language: str, result: Analysis, feature: str) -> str:
 
 
 def summary(language: str, result: Analysis) -> str:
-    findings = [
-        text(
-            language,
-            "result.sign_finding" if FEATURES[feature] == SIGN else "result.finding",
-            feature=text(language, f"features.{feature}.name").lower(),
-            label=verdict(language, result, feature),
-        )
-        for feature in result.standing_out
-    ]
+    def finding(feature: str) -> str:
+        name, label = text(language, f"features.{feature}.name").lower(), verdict(language, result, feature)
+        return name if FEATURES[feature] == SIGN else text(language, "result.finding", feature=name, label=label)
+
+    findings = [finding(feature) for feature in result.standing_out]
     if findings:
         return text(language, "result.stands_out", findings=text(language, "result.separator").join(findings))
     doubts = [reading.uncertain for reading in result.readings.values()]

@@ -7,19 +7,20 @@ import numpy as np
 
 from tongue_demo.geometry import depth
 
-# Coating is whiter or yellower than the body under it. Its hue shows as a fall in a* against the bare rim's.
-COATED_BELOW = 0.62
+# Coating is whiter or yellower than the body. It counts where redness is under this share of the reddest parts'.
+COATED_BELOW = 0.55
 
 
 def measure(picture: np.ndarray, mask: np.ndarray) -> dict[str, Any]:
     """`picture` shows the tongue upright, root at the top."""
-    lab = cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    lab: np.ndarray = cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     _, top, width, length = cv2.boundingRect(mask.view(np.uint8))
     along = ((np.arange(len(mask)) - top) / length)[:, None]
     inwards = depth(mask)
-    lightness, redness = lab[..., 0], cv2.blur(lab[..., 1], (3, 3))
+    lightness = lab[..., 0]
+    redness = cv2.blur(lab[..., 1] / (lightness + 16), (3, 3))  # the same in light and in shade
     typical = np.median(lightness[mask])
-    glare, shadow = (lightness > typical + 18) & (lightness > 88), lightness < 0.35 * typical
+    glare, shadow = (lightness > typical + 18) & (lightness > 88), lightness < 0.5 * typical
     surface = (inwards > 0.06) & ~glare & ~shadow
     surface = surface if surface.any() else mask
     middle = (along >= 0.3) & (along < 0.8)

@@ -2,13 +2,23 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from tongue_demo.geometry import Matrix, Window, apply, pitch, sample
+from tongue_demo.read import Photo
 
 CLASSIFIER_MARGIN = 1.12  # leaves some lip and skin in view, as a colour reference
+
+
+class Upright(NamedTuple):
+    """The tongue as the classifier sees it, root at the top."""
+
+    picture: np.ndarray
+    mask: np.ndarray
+    matrix: Matrix  # to the photo
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,10 @@ class Outline:
     def mask(self, matrix: Matrix, size: tuple[int, int]) -> np.ndarray:
         """The outline in a picture of `size` that `matrix` lays on the photo."""
         return sample(self.field, np.linalg.inv(self.matrix) @ matrix, size, outside=-9) > 0
+
+    def upright(self, photo: Photo, size: int) -> Upright:
+        matrix = self.window().matrix(size)
+        return Upright(photo.cut(matrix, (size, size)), self.mask(matrix, (size, size)), matrix)
 
     def covers(self, other: "Outline") -> bool:
         """Whether the middle of `other` lies in this outline."""

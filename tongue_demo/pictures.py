@@ -57,9 +57,8 @@ def heat_overlay(
 def located(preview: np.ndarray, result: Analysis) -> np.ndarray:
     """A small copy of the whole photo, with the box and any landmarks."""
     to_preview = scale(preview.shape[1] / result.photo_size[0])
-    marked = cv2.rectangle(
-        preview.copy(), *apply(to_preview, np.reshape(result.box, (2, 2))).astype(int).tolist(), LINE, 2
-    )
+    corner, opposite = apply(to_preview, np.reshape(result.box, (2, 2))).astype(int).tolist()
+    marked = cv2.rectangle(preview.copy(), corner, opposite, LINE, 2)
     for point in [] if result.landmarks is None else apply(to_preview, result.landmarks).astype(int).tolist():
         cv2.circle(marked, point, 1, LINE, -1)
     return marked

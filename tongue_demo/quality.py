@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from tongue_demo.features import FEATURES
-from tongue_demo.outline import Outline
+from tongue_demo.outline import Outline, Upright
 
 SIZE = 224  # of the picture that the limits were measured on
 
@@ -54,8 +54,8 @@ class Quality:
         return [fault for fault, present in checks.items() if present]
 
 
-def assess(picture: np.ndarray, mask: np.ndarray, outline: Outline, photo_size: tuple[int, int]) -> Quality:
-    """`picture` and `mask` show the tongue upright, at `SIZE`."""
+def assess(upright: Upright, outline: Outline, photo_size: tuple[int, int]) -> Quality:
+    picture, mask, _ = upright
     tongue = mask.view(np.uint8)
     inner = cv2.erode(tongue, np.ones((13, 13), np.uint8))
     inner = inner if inner.any() else tongue

@@ -76,7 +76,7 @@ class Photo:
     def _reduction_for(self, wanted_pitch: float) -> int:
         """One of the scales that a JPEG decoder offers."""
         allowed = [n for n in (1, 2, 4, 8) if math.prod(self.size) / n**2 <= MOST_DECODED]
-        return max(n for n in allowed if n <= max(wanted_pitch, allowed[0]))
+        return max(n for n in allowed if n <= max(wanted_pitch * 1.01, allowed[0]))
 
     def _decode(self, wanted_pitch: float) -> None:
         self.reduction = self._reduction_for(wanted_pitch)

@@ -10,6 +10,8 @@ import numpy as np
 from tongue_demo.features import FEATURES, ORDINARY
 from tongue_demo.geometry import Box
 from tongue_demo.measure import measure
+from tongue_demo.outline import Upright
+from tongue_demo.quality import Quality
 from tongue_demo.texts import text
 
 
@@ -46,6 +48,7 @@ class Analysis:
     mask: np.ndarray = field(repr=False)  # bool, the crop's height and width
     readings: dict[str, Reading]
     warning_codes: list[str]
+    quality: Quality = field(repr=False)  # the figures behind the warnings
     photo_size: tuple[int, int]
     angle: float  # from root to tip: degrees from straight down, towards the right
     route: str  # what located the tongue: "whole_frame", "landmarks" or "face_box"
@@ -53,7 +56,7 @@ class Analysis:
     segmenter: str
     timings: dict[str, float]  # milliseconds per step
     weights_version: str
-    _upright: tuple[np.ndarray, np.ndarray] = field(repr=False)  # picture and mask, root at the top
+    _upright: Upright = field(repr=False)
     _explain: Callable[[str, int, str], np.ndarray] = field(repr=False)
 
     @property
@@ -68,7 +71,7 @@ class Analysis:
 
     @cached_property
     def measurements(self) -> dict[str, Any]:
-        return measure(*self._upright)
+        return measure(self._upright.picture, self._upright.mask)
 
     @property
     def cutout(self) -> np.ndarray:

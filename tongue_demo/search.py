@@ -14,9 +14,10 @@ from tongue_demo.outline import Outline
 from tongue_demo.read import Photo
 from tongue_demo.segment import Segmenter
 
-HINT = -1.5  # logit from which a region earns a closer look
 CLOSE_MARGIN = 1.35
-CONFIRMED = 0.8  # least confidence of the close look
+WIDE_MARGIN = 2.0
+CONFIRMED = 0.5  # least confidence of the close look
+LEAST_PIXELS = 14
 MOST_LOOKS = 4
 PLAIN_TO_SEE = 0.2  # a tongue this large, as a share of the frame, ends the search at the first glance
 FACE_PICTURE = 640
@@ -37,10 +38,13 @@ def find_tongues(photo: Photo, segmenter: Segmenter, landmark_file: Path | None)
     found: list[Sighting] = []
 
     def look(window: Window, size: int, route: str, landmarks: np.ndarray | None = None) -> None:
-        for hint in segmenter.outlines(photo, window, size, HINT):
-            if found and (hint.confidence < 0.5 or any(each.outline.covers(hint) for each in found)):
+        for hint in segmenter.outlines(photo, window, size, faint=not found):
+            if any(each.outline.covers(hint) or hint.area < 0.03 * each.outline.area for each in found):
                 continue
-            outline = _confirm(photo, segmenter, hint)
+            outline = _confirm(photo, segmenter, hint, CLOSE_MARGIN, segmenter.size)
+            # A coarse or odd tongue is plainer with the mouth around it.
+            if not outline and (outline := _confirm(photo, segmenter, hint, WIDE_MARGIN, glance)):
+                outline = _confirm(photo, segmenter, outline, CLOSE_MARGIN, segmenter.size) or outline
             if outline and not any(each.outline.covers(outline) or outline.covers(each.outline) for each in found):
                 found.append(Sighting(outline, route, landmarks))
 
@@ -49,23 +53,24 @@ def find_tongues(photo: Photo, segmenter: Segmenter, landmark_file: Path | None)
         look(frame, stare, "whole_frame")
     if not found:
         for window, landmarks in _mouths(photo, frame, landmark_file):
-            look(window, glance, "face_box" if landmarks is None else "landmarks", landmarks)
+            for size in (glance, segmenter.size):
+                look(window, size, "face_box" if landmarks is None else "landmarks", landmarks)
     if not found:
         raise NoTongueFound("no_tongue")
     return sorted(found, key=lambda each: -each.outline.area)
 
 
-def _confirm(photo: Photo, segmenter: Segmenter, outline: Outline) -> Outline | None:
+def _confirm(photo: Photo, segmenter: Segmenter, outline: Outline, margin: float, size: int) -> Outline | None:
     """Close in on `outline` until it stays where it is, so that the result hardly depends on the first guess."""
     for _ in range(MOST_LOOKS):
-        window = outline.window(CLOSE_MARGIN)
-        seen = segmenter.outlines(photo, window, segmenter.size)
+        window = outline.window(margin)
+        seen = segmenter.outlines(photo, window, size)
         if not seen:
             return None
         outline = seen[0]
-        if _agree(window, outline.window(CLOSE_MARGIN)):
+        if _agree(window, outline.window(margin)):
             break
-    return outline if outline.confidence >= CONFIRMED else None
+    return outline if outline.confidence >= CONFIRMED and outline.window(1).side >= LEAST_PIXELS else None
 
 
 def _agree(one: Window, other: Window) -> bool:

@@ -15,6 +15,8 @@ from tongue_demo.outline import Outline, regions
 from tongue_demo.read import Photo
 from tongue_demo.weights import Weights
 
+FAINTEST = -4.5  # logit that still earns a closer look
+
 
 def load_segmenter_network(weights: Weights) -> MaskNetwork:
     info = weights.manifest.segmenter
@@ -31,13 +33,15 @@ class Segmenter:
         prepare_for_inference(network, device)
         self.network, self.size, self.device = network, size, device
 
-    def outlines(self, photo: Photo, window: Window, size: int, least_logit: float = 0.0) -> list[Outline]:
-        """Whatever looks like a tongue in `window`, largest first."""
+    def outlines(self, photo: Photo, window: Window, size: int, faint: bool = False) -> list[Outline]:
+        """Whatever looks like a tongue in `window`, largest first. With `faint`, failing that, what comes nearest."""
         matrix = window.matrix(size)
         with torch.inference_mode():
             output = self.network(as_batch(photo.cut(matrix, (size, size))[None], self.device))
         logits = output.logits[0, -1].cpu().numpy()
         presence = 1.0 if output.presence is None else float(output.presence.sigmoid())
+        peak = float(logits.max())
+        least_logit = peak - 2 if faint and FAINTEST < peak < 2 else 0.0
         found = []
         for region in regions((logits > least_logit) & photo.covers(matrix, (size, size))):
             # Keeping the logits' values near the rim places it between pixels.

@@ -28,6 +28,14 @@ def degrade(picture: np.ndarray, random: np.random.Generator, most_blur: float, 
     return as_jpeg(picture, int(random.integers(least_quality, 96))) if random.random() < 0.25 else picture
 
 
+def from_afar(picture: np.ndarray, random: np.random.Generator, pixels: int) -> np.ndarray:
+    """As if cut from only `pixels` of a noisy, compressed photo, and enlarged."""
+    small = cv2.resize(picture, (pixels, pixels), interpolation=cv2.INTER_AREA)
+    small = cv2.blur(small, random.choice([1, 3], 2).tolist()) if random.random() < 0.3 else small
+    noisy = (small + random.normal(0, random.uniform(0, 4), small.shape)).clip(0, 255).astype(np.uint8)
+    return cv2.resize(as_jpeg(noisy, int(random.integers(40, 96))), picture.shape[1::-1])
+
+
 @dataclass(frozen=True)
 class Light:
     """Standard deviations of the logarithm of each change; for `noise`, of the values themselves."""

@@ -25,7 +25,7 @@ def detail(subject: Subject, random: np.random.Generator) -> Subject | None:
         centre, reach = np.array([left + width / 2, top + height / 2]), int(max(width, height))
         x, y = centre.astype(int)
         if not subject.mask[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach].any():
-            picture = resample(subject.picture, Window(*centre, 2 * reach).matrix(SIZE), (SIZE, SIZE))
+            picture = resample(subject.picture, Window(x, y, 2 * reach).matrix(SIZE), (SIZE, SIZE))
             return _centred(recoloured(picture, random) if random.random() < 0.5 else picture, SIZE / 2)
     return None
 
@@ -66,9 +66,7 @@ def drawing(stuff: Subject, tongue: Subject, random: np.random.Generator) -> Sub
 def _shape(tongue: Subject, reach: float, random: np.random.Generator) -> np.ndarray:
     kind, shape = random.random(), np.zeros((SIZE, SIZE), np.uint8)
     if kind < 0.3:
-        return resample(
-            tongue.mask, Window(*tongue.centre, tongue.extent.max() * SIZE / reach).matrix(SIZE), (SIZE, SIZE)
-        )
+        return resample(tongue.mask, tongue.window(tongue.extent.max() * SIZE / reach).matrix(SIZE), (SIZE, SIZE))
     around = np.linspace(0, 2 * np.pi, 120)
     power = random.choice([2, 2, 3, 12])
     radius = (np.abs(np.cos(around)) ** power + np.abs(np.sin(around)) ** power) ** (-1 / power)

@@ -52,7 +52,7 @@ def read_dataset(folder: Path, labelled_by: LabelSource = "unstated") -> Dataset
     features = [feature for feature in FEATURES if any(feature in sample.labels for sample in ordered)]
     description = (
         f"{len(ordered)} photos supplied by whoever trained these weights, who answers for their terms and for the"
-        f" consent of those shown. They have labels for: {', '.join(features) or 'no feature'}. {LABELLERS[labelled_by]}\n"
+        f" consent of those shown. Labelled: {', '.join(features) or 'no feature'}. {LABELLERS[labelled_by]}\n"
     )
     # The card may be published, so the name says nothing of the folder.
     tag = hashlib.sha256(repr([(sample.id, sorted(sample.labels.items())) for sample in ordered]).encode()).hexdigest()[
@@ -107,7 +107,7 @@ def _splits(rows: list[Row]) -> list[str]:
                 raise DataError(f"{row.place}: the split is missing. Fill it in on every row, or on none.")
             if parts.setdefault(person, row.cells["split"]) != row.cells["split"]:
                 raise DataError(
-                    f"{row.place}: the same person or photo is already in {parts[person]}, which would flatter the scores."
+                    f"{row.place}: this person is already in {parts[person]}. Keep each person in one split."
                 )
     else:
         shuffled = sorted(set(people), key=lambda person: hashlib.sha256(person.encode()).digest())

@@ -42,7 +42,7 @@ def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
 
 
 def mask_scores(counts: np.ndarray) -> dict[str, float]:
-    """`counts` has a row per photo: pixels that are true negatives, false positives, false negatives, true positives."""
+    """A row of `counts` per photo: true negatives, false positives, false negatives, true positives."""
     _, extra, missed, hit = counts.T
     per_photo = {
         "iou": hit / np.maximum(hit + extra + missed, 1),

@@ -8,8 +8,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tongue_demo.geometry import Matrix, Window, resample, sample, scale, shift
-from tongue_demo.training.camera import degrade, log_uniform
+from tongue_demo.geometry import Matrix, Window, pitch, resample, sample, scale, shift
+from tongue_demo.training.camera import degrade, from_afar, log_uniform
 from tongue_demo.training.decoys import detail, drawing, recoloured
 from tongue_demo.training.masks import BACKGROUND, TONGUE, UNKNOWN
 from tongue_demo.training.selfies import Subject, blend, blotches, make_selfie, oval, tinted
@@ -62,6 +62,10 @@ class Scenes:
         if random.random() < 0.2:  # the photo ends here, even through the tongue
             turns, width = int(random.integers(4)), int(random.uniform(0.03, 0.25) * self.size)
             np.rot90(picture, turns)[:width], np.rot90(mask, turns)[:width] = 0, BACKGROUND
+        # Every kind of scene comes coarse now and then, or coarseness would mean that there is no tongue.
+        pixels = round(log_uniform(random, 26, 110) * pitch(matrix) * self.size / subject.extent.max())
+        if random.random() < 0.35 and 24 <= pixels < self.size:
+            picture = from_afar(picture, random, pixels)
         downs = np.linalg.solve(matrix[:2, :2], [[math.sin(subject.angle), 0], [math.cos(subject.angle), 1]])
         directions = (downs / np.linalg.norm(downs, axis=0)).T.ravel().astype(np.float32)
         present = np.array(subject.has_tongue and mask.any(), np.float32)
@@ -124,7 +128,7 @@ class Scenes:
 
 def _is_outlined(subject: Subject) -> bool:
     """Whether nearly all of the outline is known."""
-    return np.count_nonzero(subject.mask == UNKNOWN) < 0.12 * np.count_nonzero(subject.mask == TONGUE)
+    return bool(np.count_nonzero(subject.mask == UNKNOWN) < 0.12 * np.count_nonzero(subject.mask == TONGUE))
 
 
 def _draw(sources: dict[str, list[Subject]], random: np.random.Generator) -> Subject:

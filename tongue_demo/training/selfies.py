@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tongue_demo.geometry import Matrix, bounds, resample, sample, scale, shift, turn
+from tongue_demo.geometry import Matrix, Window, bounds, resample, sample, scale, shift, turn
 from tongue_demo.training.masks import BACKGROUND, TONGUE
 
 LIPS, JAW = slice(48, 60), slice(3, 14)  # of dlib's 68 landmarks
@@ -26,6 +26,9 @@ class Subject:
     extent: np.ndarray  # width and height
     angle: float = 0.0  # of the tongue; the mouth is upright
     landmarks: np.ndarray | None = None
+
+    def window(self, side: float, angle: float = 0) -> Window:
+        return Window(self.centre[0], self.centre[1], side, angle)
 
 
 def blotches(random: np.random.Generator, shape: tuple[int, ...], cells: int) -> np.ndarray:
@@ -53,7 +56,7 @@ def oval(shape: tuple[int, ...], centre: np.ndarray, radii: np.ndarray, edge: fl
 def make_selfie(face: Subject, donor: Subject, random: np.random.Generator, whole_mouth: bool) -> Subject:
     """`face` with the donor's whole mouth, or with its tongue alone between the face's own lips."""
     width = float(face.extent[0])
-    left, top, right, bottom = bounds(face.centre[None], face.picture.shape[1::-1], 1.6 * width)  # type: ignore[arg-type]
+    left, top, right, bottom = bounds(face.centre[None], face.picture.shape[1::-1], 1.6 * width)
     patch, mouth = face.picture[top:bottom, left:right], face.centre - (left, top)
     if face.landmarks is not None:
         patch = _groom(patch, face.landmarks - (left, top), random)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import torch
 
-from tongue_demo.geometry import Window, resample, sample
+from tongue_demo.geometry import bounds, resample, sample
 from tongue_demo.locate import find_faces, landmark_file
 from tongue_demo.networks.parts import MaskNetwork
 from tongue_demo.networks.runtime import as_batch
@@ -28,7 +28,8 @@ def load_subject(item: Sample) -> Subject:
         mask = np.full(picture.shape[:2], UNKNOWN if item.has_tongue and not item.box else BACKGROUND, np.uint8)
     if item.box and not item.mask_file:  # its middle is tongue, and what lies outside it is not
         centre, extent = np.reshape(item.box, (2, 2)) * size
-        cv2.rectangle(mask, *np.int32([centre - 0.55 * extent, centre + 0.55 * extent]).tolist(), (UNKNOWN,), -1)
+        left, top, right, bottom = bounds(centre + np.outer((-0.55, 0.55), extent), (size[0], size[1]))
+        mask[top:bottom, left:right] = UNKNOWN
         mask[oval(mask.shape, centre + (0, 0.1 * extent[1]), 0.22 * extent, 1) > 0] = TONGUE
         return Subject(picture, mask, True, centre, extent)
     if item.has_tongue:
@@ -50,7 +51,7 @@ def complete_outlines(
     def complete(subject: Subject) -> Subject:
         if not (subject.mask == UNKNOWN).any():
             return subject
-        matrix = Window(*subject.centre, float(subject.extent.max()) * 1.3).matrix(size)
+        matrix = subject.window(subject.extent.max() * 1.3).matrix(size)
         batch = as_batch(resample(subject.picture, matrix, (size, size))[None], device)
         with torch.no_grad():
             both = network(torch.cat([batch, batch.flip(-1)])).logits[:, -1].float().cpu()

@@ -1,10 +1,11 @@
 """A DINOv2 transformer, too slow to serve, whose answers the ResNet learns from."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import timm
 import torch
+from timm.models import VisionTransformer
 from torch import Tensor, nn
 
 from tongue_demo.features import FEATURES
@@ -19,11 +20,11 @@ class Teacher(nn.Module):
     def __init__(self, name: str, features: Iterable[str]) -> None:
         super().__init__()
         self.standardize = Standardize()
-        self.trunk: Any = timm.create_model(DINO[name], drop_path_rate=0.1)
+        self.trunk = cast(VisionTransformer, timm.create_model(DINO[name], drop_path_rate=0.1))
         load_part(self.trunk, f"timm/{DINO[name]}")
         self.trunk.set_input_size((SIZE, SIZE))
-        self.trunk.pos_embed.requires_grad_(False)
-        self.trunk.cls_token.requires_grad_(False)
+        for embedding in self.trunk.parameters(recurse=False):
+            embedding.requires_grad_(False)
         width = 2 * self.trunk.embed_dim
         self.heads = nn.ModuleDict({feature: nn.Linear(width, len(FEATURES[feature])) for feature in features})
         for parameter in self.heads.parameters():

@@ -148,7 +148,7 @@ class Trainer:
         for feature in features:
             if not all(any(feature in crop.sample.labels for crop in split) for split in (train, val)):
                 raise DataError(
-                    f"{feature} needs labelled tongues in both the train and the val split. Add some, or leave it out with --features."
+                    f"{feature} needs labelled tongues in both train and val. Add some, or narrow --features."
                 )
         logits: dict[str, np.ndarray] = {}
         for group in [[feature] for feature in features] if system == "separate-resnet34" else [features]:
@@ -168,7 +168,8 @@ class Trainer:
         recipe = classifier.RECIPES["distilled" if teacher and system == "resnet34" else system]
         network = FeatureResNet(features)
         if system == "fine-tune":
-            recipe = replace(recipe, **self._inherit(network))
+            inherited = self._inherit(network)
+            recipe = replace(recipe, size=inherited.size, masked=inherited.masked)
         else:
             network.load_pretrained()
         recipe = replace(recipe, size=self.plan.size or recipe.size)
@@ -188,13 +189,14 @@ class Trainer:
         ]
         return classifier.predict(network, classifier.plain_views(val, recipe), self.device)
 
-    def _inherit(self, network: FeatureResNet) -> dict[str, int | bool]:
-        """Copy the starting classifier that has all of these heads, and return how it sees a tongue."""
-        info = next(
-            each for each in reversed(self.start.manifest.classifiers) if set(network.heads) <= set(each.features)
-        )
-        network.load_state_dict(load_classifier_network(self.start, info).state_dict(), strict=False)
-        return {"size": info.size, "masked": info.masked}
+    def _inherit(self, network: FeatureResNet) -> ClassifierInfo:
+        """Copy the latest starting classifier that has all of these heads."""
+        wanted = set(network.heads)
+        for info in reversed(self.start.manifest.classifiers):
+            if wanted <= set(info.features):
+                network.load_state_dict(load_classifier_network(self.start, info).state_dict(), strict=False)
+                return info
+        raise DataError("No one classifier of these weights reads all of the features. Narrow them with --features.")
 
     def _train_teacher(self, name: str, features: list[str], train: list[Crop], val: list[Crop]) -> Teacher:
         run = self._run(f"{name}-{features[0]}", max(1, TEACHER_EPOCHS * len(train) // TEACHER_BATCH), TEACHER_BATCH)

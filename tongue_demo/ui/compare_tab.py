@@ -1,5 +1,7 @@
 """The second tab: two photos side by side."""
 
+from typing import Any
+
 import gradio as gr
 from gradio.events import Dependency
 
@@ -22,8 +24,13 @@ class CompareTab:
 
     def connect(self, language: gr.Radio, reworded: Dependency) -> None:
         tokens = [picker.token for picker in self.pickers]
-        for event in (reworded.then, *(token.change for token in tokens)):
-            event(self._show, [language, *tokens], [self.comparison], **AT_ONCE)
+        redraw: dict[str, Any] = {
+            "fn": self._show,
+            "inputs": [language, *tokens],
+            "outputs": [self.comparison],
+        } | AT_ONCE
+        reworded.then(**redraw)
+        gr.on([token.change for token in tokens], **redraw)
         for picker in self.pickers:
             picker.on_photo(
                 lambda _visit: {self.comparison: ""},

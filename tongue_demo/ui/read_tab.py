@@ -85,7 +85,7 @@ class ReadTab:
     def connect(self, language: gr.Radio, reworded: Dependency) -> None:
         view = [language, self.method, self.opacity]
         state = [self.picker.token, self.feature, self.label, *view]
-        heat = {"inputs": state, "outputs": self.outputs, **AT_ONCE}
+        heat: dict[str, Any] = {"inputs": state, "outputs": self.outputs, **AT_ONCE}
         self.picker.on_photo(self._show_new, view, self.outputs, outcome="#outcome")
         gr.on([self.label.input, self.method.input, self.opacity.input], self._switch, **heat)
         self.feature.input(lambda token, feature, _label, *view: self._switch(token, feature, None, *view), **heat)

@@ -15,7 +15,7 @@ Updates = dict[Block, Any]
 
 # Handlers take the browser's values as they are, because nothing is kept in Gradio's sessions to check them against.
 PRIVATE: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "preprocess": False}
-AT_ONCE = PRIVATE | {"queue": False, "trigger_mode": "always_last"}
+AT_ONCE: dict[str, Any] = PRIVATE | {"queue": False, "trigger_mode": "always_last"}
 IN_TURN: dict[str, Any] = {"concurrency_id": "analysis", "concurrency_limit": 2}
 
 

@@ -1,0 +1,73 @@
+"""The page's speed in a real browser: `python -m benchmarks.page PHOTO...`."""
+
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import psutil
+from playwright.sync_api import Page
+
+from benchmarks.harness import chromium, serving
+from tongue_demo.features import FEATURES
+
+SLOW_4G = {"offline": False, "latency": 100, "downloadThroughput": 4e6 / 8, "uploadThroughput": 1.5e6 / 8}
+
+# Records when each picker state begins, and the first frame after the result or another heatmap is in place.
+WATCH = """() => {
+    const mark = (name) => requestAnimationFrame(() => { window.marks[name] ??= performance.now(); });
+    window.marks = {};
+    document.addEventListener("click", () => { window.marks = { click: performance.now() }; }, true);
+    new MutationObserver((changes) => {
+        for (const { target, type } of changes) {
+            if (type === "childList") target.closest("#heatmap") && mark("heatmap");
+            else if (target.dataset.state) window.marks[target.dataset.state] = performance.now();
+            else mark("drawn");
+        }
+    }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+}"""
+
+
+def upload(page: Page, photo: Path) -> tuple[float, float]:
+    """Milliseconds of the upload, and from its end to the drawn result."""
+    page.evaluate("window.marks = {}")
+    page.set_input_files("#picker input", photo)
+    page.wait_for_function("window.marks.drawn", polling=200)
+    page.wait_for_timeout(700)
+    marks = page.evaluate("window.marks")
+    return marks["working"] - marks["uploading"], marks["drawn"] - marks["working"]
+
+
+def switch(page: Page, feature: str) -> float:
+    page.dispatch_event(f"#table [data-feature={feature}]", "click")
+    page.wait_for_timeout(700)
+    return page.evaluate("window.marks.heatmap - window.marks.click")
+
+
+def main(photos: list[Path]) -> None:
+    with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as server, chromium() as browser:
+        print(f"python app.py to the page: {server.seconds_to_page:.1f} s")
+        page = browser.new_page(viewport={"width": 390, "height": 844})
+        page.goto(server.url)
+        page.wait_for_selector("#picker .choose")
+        page.evaluate(WATCH)
+        network, received = page.context.new_cdp_session(page), []
+        network.send("Network.enable")
+        network.on("Network.dataReceived", lambda event: received.append(event["dataLength"]))
+        upload(page, photos[0])
+        for photo in photos:
+            received.clear()
+            drawn = median(upload(page, photo)[1] for _ in range(5))
+            print(f"{photo.name}: drawn after {drawn:.0f} ms, {sum(received) / 5000:.0f} kB sent back")
+        print(f"switching the heatmap: {median(switch(page, feature) for feature in list(FEATURES)[::-1]):.0f} ms")
+        page.get_by_label("LayerCAM").check()
+        page.wait_for_timeout(5000)
+        print(f"switching with LayerCAM: {median(switch(page, feature) for feature in FEATURES):.0f} ms")
+        network.send("Network.emulateNetworkConditions", SLOW_4G)
+        sent, drawn = upload(page, photos[0])
+        print(f"at 1.5 Mbit/s up, {photos[0].name}: upload {sent:.0f} ms, then the result in {drawn:.0f} ms")
+        print(f"serving process: {psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB")
+
+
+if __name__ == "__main__":
+    main([Path(name).resolve() for name in sys.argv[1:]])

@@ -1,0 +1,86 @@
+"""Train and score both papers' systems beside ours: `python -m benchmarks.papers DATA_FOLDER RUNS_FOLDER`.
+
+Finished weights and scores in RUNS_FOLDER are reused, and an interrupted run resumes.
+"""
+
+import json
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from benchmarks.harness import median_ms
+from tongue_demo import Analyzer
+from tongue_demo.figures import MASK_SCORES, PAPER, Figures, percent, table
+from tongue_demo.networks import SEGMENTERS
+from tongue_demo.training.dataset import Dataset
+from tongue_demo.training.evaluate import evaluate
+from tongue_demo.training.folders import read_dataset
+from tongue_demo.training.train import Plan, Trainer
+from tongue_demo.weights import MANIFEST, Weights, open_weights
+
+SOURCES = ("clinic", "wild", "biohit")
+PLANS = {
+    name: Plan([name], steps=1200, batch=24, size=160) for name in ("vgg16-unet", "unet", "resunet", "double-unet")
+}
+SEPARATE = Plan(["separate-resnet34"], features=["tongue_color", "fissures", "coating_thickness"], steps=720, batch=64)
+
+
+def trained(plan: Plan, data: Dataset, runs: Path) -> Weights:
+    folder = runs / plan.systems[0]
+    return open_weights(folder) if (folder / MANIFEST).exists() else Trainer(plan, data, open_weights(), folder).train()
+
+
+def scored(weights: Weights, data: Dataset, runs: Path, segmenter: str = "network", **options: Any) -> Figures:
+    path = runs / f"{weights.manifest.version}-{segmenter}.json"
+    if not path.exists():
+        path.write_text(json.dumps(evaluate(Analyzer(weights), data, segmenter=segmenter, steadiness=False, **options)))
+    return json.loads(path.read_text())
+
+
+def segmenter_rows(name: str, weights: Weights, data: Dataset, runs: Path) -> list[list[Any]]:
+    segmenter = "grabcut" if name == "grabcut" else "network"
+    figures = scored(weights, data, runs, segmenter, sources=SOURCES)["sources"]
+    parameters = sum(map(torch.numel, SEGMENTERS[name]().parameters())) if name in SEGMENTERS else 0
+    photo = next(each.image for each in data.split("test") if each.source == "clinic")
+    milliseconds = median_ms(partial(Analyzer(weights, device="cpu").analyze, photo, segmenter=segmenter), 5)
+    about = [f"`{name}`", f"{parameters:,}", f"{milliseconds:.0f}"]
+    return [
+        [*(about if source == SOURCES[0] else [""] * 3), f"`{source}`", percent(figures[source]["found"])]
+        + [percent(figures[source]["masks"][score]) for score in MASK_SCORES]
+        for source in SOURCES
+    ]
+
+
+def main(folder: Path, runs: Path) -> None:
+    data, default = read_dataset(folder), open_weights()
+    runs.mkdir(parents=True, exist_ok=True)
+    systems = {
+        "light-unet": default,
+        **{name: trained(plan, data, runs) for name, plan in PLANS.items()},
+        "grabcut": default,
+    }
+    rows = [row for name, weights in systems.items() for row in segmenter_rows(name, weights, data, runs)]
+    print(
+        table(["segmenter", "parameters", "ms per photo", "source", "found", *MASK_SCORES.values()], rows), end="\n\n"
+    )
+
+    separate = scored(trained(SEPARATE, data, runs), data, runs, sources=("tonguexpert", "clinic", "wild", "coatings"))[
+        "features"
+    ]
+    rows = []
+    for feature in SEPARATE.features or ():
+        shared = default.manifest.features[feature].test_score
+        scores = [each[name] for each in (separate[feature], dict(shared or {})) for name in ("accuracy", "macro_f1")]
+        rows.append([f"`{feature}`", *map(percent, scores), *PAPER[feature]])
+    print(
+        table(
+            ["feature", "separate: accuracy", "macro-F1", "shared: accuracy", "macro-F1", "paper: accuracy", "F1"], rows
+        )
+    )
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,31 @@
+"""Real photos, which cannot be committed. These tests run where they lie beside the repository."""
+
+import pytest
+from photos import ROOT
+
+from tongue_demo import NoTongueFound
+from tongue_demo.training.evaluate import evaluate
+from tongue_demo.training.folders import read_dataset
+
+SHARED = ROOT.parent / "shared"
+pytestmark = pytest.mark.skipif(not (SHARED / "data").is_dir(), reason="needs the public photos in ../shared")
+
+
+def test_a_fixed_sample_keeps_its_scores(analyzer):
+    figures = evaluate(analyzer, read_dataset(SHARED / "data"), per_source=25, steadiness=False)
+    assert figures["finding"]["found"] >= 0.99
+    assert figures["finding"]["refused"] >= 0.99
+    assert figures["sources"]["clinic"]["masks"]["miou"] >= 0.97
+    assert figures["sources"]["biohit"]["masks"]["iou"] >= 0.95
+    assert figures["mean"]["accuracy"] >= 0.85
+
+
+@pytest.mark.parametrize("photo", sorted(SHARED.glob("photos/*")), ids=lambda path: path.name)
+def test_full_size_photos(analyzer, photo):
+    if photo.name.startswith("no-tongue"):
+        with pytest.raises(NoTongueFound):
+            analyzer.analyze(photo)
+    else:
+        result = analyzer.analyze(photo)
+        assert 0.35 < result.mask.mean() < 0.7
+        assert abs(result.angle) < 15
