@@ -17,7 +17,7 @@ from tongue_demo.read import read_photo
 from tongue_demo.training.folders import read_dataset
 from tongue_demo.training.selfies import tinted
 
-PER_SOURCE = 35
+PER_SOURCE = 30
 Change = Callable[[np.ndarray, Analysis, float], np.ndarray]
 
 
@@ -45,7 +45,7 @@ FAULTS: list[tuple[str, str, str, Change, tuple[float, ...]]] = [
         "blur, % of the tongue",
         "sharpness",
         lambda p, clean, n: cv2.GaussianBlur(p, (0, 0), n * clean.quality.pixels / 100),
-        (0.3, 0.5, 0.8, 1.5),
+        (0.5, 0.8, 1.5),
     ),
     ("dark", "brightness", "brightness", lambda p, _, n: tinted(p, np.full(3, n)), (0.6, 0.4, 0.25)),
     ("burnt_out", "brightness", "burnt_share", lambda p, _, n: tinted(p, np.full(3, n)), (1.25, 1.5, 1.9)),
@@ -64,8 +64,8 @@ FAULTS: list[tuple[str, str, str, Change, tuple[float, ...]]] = [
         lambda p, _, n: cv2.transform(p, n * np.eye(3) + (1 - n) / 3),
         (0.4, 0),
     ),
-    ("too_small", "tongue, px", "pixels", shrunk, (170, 130, 100, 70)),
-    ("cut_off", "share of length lost", "edge_share", cut, (0.05, 0.15, 0.3)),
+    ("too_small", "tongue, px", "pixels", shrunk, (130, 70)),
+    ("cut_off", "share of length lost", "edge_share", cut, (0.05, 0.15)),
     ("turned", "share of width left", "narrowness", slanted, (0.75, 0.5)),
 ]
 

@@ -5,11 +5,16 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+import cv2
+import numpy as np
 import psutil
 from playwright.sync_api import Page
 
 from benchmarks.harness import chromium, serving
+from tongue_demo import analyze
 from tongue_demo.features import FEATURES
+from tongue_demo.read import read_photo
+from tongue_demo.training.camera import as_jpeg
 
 SLOW_4G = {"offline": False, "latency": 100, "downloadThroughput": 4e6 / 8, "uploadThroughput": 1.5e6 / 8}
 
@@ -44,6 +49,20 @@ def switch(page: Page, feature: str) -> float:
     return page.evaluate("window.marks.heatmap - window.marks.click")
 
 
+def shrinking(path: Path) -> str:
+    """What uploading at 1,600 px would do: to this photo, and to its tongue as small as at arm's length."""
+    photo = read_photo(path).overview(4032)
+    small = cv2.resize(photo, None, fx=0.18, fy=0.18, interpolation=cv2.INTER_AREA)
+    height, width = np.subtract(photo.shape[:2], small.shape[:2]) // 2
+    changes = []
+    for picture in (photo, cv2.copyMakeBorder(small, height, height, width, width, cv2.BORDER_CONSTANT)):
+        whole, shrunk = analyze(picture), analyze(as_jpeg(read_photo(picture).overview(1600), 85))
+        pairs = list(zip(whole.readings.values(), shrunk.readings.values(), strict=True))
+        gap = max(abs(one.confidence - other.probabilities[one.label]) for one, other in pairs)
+        changes.append(f"largest change {gap:.2f}, new warnings {set(shrunk.warning_codes) - set(whole.warning_codes)}")
+    return f"{path.name} shrunk first: {changes[0]}; at arm's length: {changes[1]}"
+
+
 def main(photos: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as server, chromium() as browser:
         print(f"python app.py to the page: {server.seconds_to_page:.1f} s")
@@ -67,6 +86,7 @@ def main(photos: list[Path]) -> None:
         sent, drawn = upload(page, photos[0])
         print(f"at 1.5 Mbit/s up, {photos[0].name}: upload {sent:.0f} ms, then the result in {drawn:.0f} ms")
         print(f"serving process: {psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB")
+    print(*map(shrinking, photos), sep="\n")
 
 
 if __name__ == "__main__":

@@ -61,7 +61,8 @@ def test_readings_carry_their_source_score_and_unlearned_classes(clean):
 def test_measurements_follow_the_picture(analyzer):
     red, yellow = (analyzer.analyze(example(name)).measurements for name in ("red", "yellow-coating"))
     assert yellow["coated_share"] > red["coated_share"] + 0.15
-    assert yellow["colors"]["centre"]["lab"][2] > red["colors"]["centre"]["lab"][2] + 3
+    white = analyzer.analyze(example("thick-white-coating")).measurements
+    assert yellow["colors"]["coating"]["lab"][2] > white["colors"]["coating"]["lab"][2] + 3
     stretched = analyzer.analyze(picture("red").resize((640, 800)).rotate(90, expand=True)).measurements
     assert stretched["length_to_width"] == pytest.approx(1.25 * red["length_to_width"], rel=0.05)
 

@@ -56,7 +56,7 @@ def test_a_table_as_people_save_it(read, table):
         (CLEAN.encode("gbk"), "row 3: the text is not UTF-8"),
         ("a.jpg,red\n", '"photo" column'),
         ("photo,split\na.jpg,train\n舌.jpg,\n", "row 3: the split is missing"),
-        ("photo,split,person\na.jpg,train,Li\n舌.jpg,test,li\n", "row 3: this person is already in train"),
+        ("photo,split,person\na.jpg,train,Li Wei\n舌.jpg,test,li\xa0 wei\n", "row 3: this person is already in train"),
     ],
 )
 def test_a_fault_is_named_with_its_row(read, table, message):

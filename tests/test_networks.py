@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from tongue_demo.networks import SEGMENTERS
-from tongue_demo.networks.runtime import fold_batch_norms
+from tongue_demo.networks.runtime import fold_batch_norms, quickest
 from tongue_demo.systems import SEGMENTER_SYSTEMS
 from tongue_demo.training.segmenter import RECIPES
 
@@ -23,3 +23,11 @@ def test_folding_batch_norms_keeps_the_answer(name):
         assert before.shape == (2, 2 if name == "double-unet" else 1, 64, 64)
         assert torch.allclose(network(images).logits, before, atol=1e-4)
     assert name in RECIPES
+
+
+def test_packed_kernels_keep_the_answer_at_any_size(analyzer):
+    network = analyzer.classifiers[0].network
+    quick = quickest(network, analyzer.device, bfloat16=False)
+    for size in (224, 96):
+        images = torch.rand(1, 3, size, size, device=analyzer.device)
+        assert torch.allclose(quick.cells(images), network.cells(images), atol=1e-3)

@@ -173,7 +173,7 @@ def test_the_whole_page_changes_language(page):
     expect(page.locator("#feature input")).to_have_value(re.compile("[一-鿿]"))
     expect(page.locator("#class")).to_contain_text(re.compile("[一-鿿]"))
     assert "舌象辨读报告" in download(page, "下载报告")
-    assert set(re.findall("[a-z]{4,}", page.inner_text("body"))) <= {"nglish", "ayer"}
+    assert set(re.findall("[A-Z]?[a-z]{4,}", page.inner_text("body"))) <= {"English", "Language", "Layer"}
     upload(page, b"no photo")
     expect(page.locator("#refusal")).to_contain_text("不是可读取的图片")
     for tab, name, content in (("指南", "guide", "liè wén"), ("模型", "model", "模型标注")):
@@ -203,11 +203,14 @@ def test_too_large_a_file_is_refused_in_place_and_hides_the_earlier_result(visit
     expect(page.locator(".outlined")).to_be_hidden()
 
 
-def test_a_full_queue_is_explained_in_place(visit):
+def test_a_full_queue_and_a_lost_server_are_explained_in_place(visit):
     page = visit()
     page.route("**/queue/join*", lambda route: route.fulfill(status=503, json={"detail": "Queue is full."}))
     upload(page, example("fissures"))
     expect(page.get_by_text("Too many photos are waiting")).to_be_visible()
+    page.route("**/run/predict*", lambda route: route.fulfill(status=502))
+    upload(page, example("fissures"))
+    expect(page.locator("#picker").get_by_text("could not be sent")).to_be_visible()
 
 
 def test_an_expired_result_asks_for_the_photo_again(visit):

@@ -24,7 +24,7 @@ from tongue_demo.segment import Segmenter, load_segmenter_network
 from tongue_demo.weights import Weights, WeightsSource, open_weights
 
 CROP_MARGIN = 0.12  # of the tongue's size, on each side
-CROP_SIDE = (320, 512)  # the crop's longer side, as far as the photo has the pixels
+CROP_SIDE = (320, 448)  # the crop's longer side, as far as the photo has the pixels
 
 
 class Analyzer:
@@ -71,7 +71,7 @@ class Analyzer:
             spoiled = {feature for fault in faults for feature in quality.SPOILS[fault]}
             readings = {f: to_reading(evidence[f].logits(f), manifest.features[f], f in spoiled) for f in FEATURES}
         with _timed(timings, "crop"):
-            box = bounds(outline.points, photo.size, CROP_MARGIN * outline.window(1).side)
+            box = bounds(outline.points, photo.size, CROP_MARGIN * outline.extent.max())
             extent = box[2] - box[0], box[3] - box[1]
             at_hand = int(max(extent) / photo.reduction)  # more would mean decoding again
             size = fitted(extent, min(max(at_hand, CROP_SIDE[0]), CROP_SIDE[1]))

@@ -51,7 +51,7 @@ class Outcome:
         for feature, reading in result.readings.items():
             row |= {
                 feature: reading.label,
-                f"{feature}_confidence": f"{reading.confidence:.3f}",
+                f"{feature}_confidence": round(reading.confidence, 3),
                 f"{feature}_uncertain": reading.uncertain,
             }
             sources.setdefault(text("en", f"label_sources.{reading.label_source}"), []).append(feature)
@@ -81,11 +81,12 @@ def collect_photos(inputs: Sequence[Path], out: Path | None) -> list[Path]:
 
 
 def claim_output(out: Path, extras: Collection[str], overwrite: bool) -> None:
-    taken = [
-        out / name for name in (TABLE, LINES, *EXTRAS) if (out / name).exists() and name in (TABLE, LINES, *extras)
-    ]
-    if taken and not overwrite:
-        raise DataError(f"{taken[0]} already exists. Choose another --out, or add --overwrite.")
+    earlier = [path for path in (out / TABLE, out / LINES) if path.exists()]
+    earlier += [path for kind, suffix in EXTRAS.items() for path in (out / kind).glob(f"photo{'[0-9]' * 5}*-*{suffix}")]
+    if earlier and not overwrite:
+        raise DataError(f"{earlier[0]} already exists. Choose another --out, or add --overwrite.")
+    for path in earlier:  # all of it, or an old mask could pass for a new row's
+        path.unlink()
     out.mkdir(parents=True, exist_ok=True)
     for name in extras:
         (out / name).mkdir(exist_ok=True)
@@ -119,7 +120,8 @@ def analyze_photos(
             yield from outcomes
             return
         # The byte-order mark tells Excel that the text is UTF-8.
-        table = csv.DictWriter(stack.enter_context((out / TABLE).open("w", 1, "utf-8-sig", newline="")), COLUMNS)
+        file = stack.enter_context((out / TABLE).open("w", 1, "utf-8-sig", newline=""))
+        table = csv.DictWriter(file, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
         table.writeheader()
         json_lines = stack.enter_context((out / LINES).open("w", 1, "utf-8")) if lines else None
         for outcome in outcomes:

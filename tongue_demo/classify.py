@@ -1,6 +1,5 @@
 """From an outlined tongue to calibrated probabilities."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from tongue_demo.errors import WeightsError
 from tongue_demo.geometry import Matrix
 from tongue_demo.manifest import ClassifierInfo, FeatureInfo
 from tongue_demo.networks.resnet import FeatureResNet
-from tongue_demo.networks.runtime import as_batch, prepare_for_inference
+from tongue_demo.networks.runtime import as_batch, prepare_for_inference, quickest
 from tongue_demo.outline import Upright
 from tongue_demo.result import Reading
 from tongue_demo.weights import Weights
@@ -43,13 +42,16 @@ class Classifier:
     def __init__(self, weights: Weights, info: ClassifierInfo, device: torch.device, bfloat16: bool) -> None:
         self.network, self.info, self.device = load_classifier_network(weights, info), info, device
         prepare_for_inference(self.network, device)
-        # The float32 network stays for the heads, and for heatmaps that need gradients.
-        self._quick = copy.deepcopy(self.network).bfloat16() if bfloat16 else None
+        # The plain network stays for the heads, and for heatmaps that need gradients.
+        self._quick, self._dtype = (
+            quickest(self.network, device, bfloat16),
+            torch.bfloat16 if bfloat16 else torch.float32,
+        )
 
     def __call__(self, tongue: Upright) -> Evidence:
         picture = tongue.picture * tongue.mask[..., None] if self.info.masked else tongue.picture
         images = as_batch(picture[None], self.device)
-        cells = self._quick.cells(images.bfloat16()).float() if self._quick else self.network.cells(images)
+        cells = self._quick.cells(images.to(self._dtype)).float()
         return Evidence(self.network, images, tongue.matrix, cells[0])
 
 

@@ -1,6 +1,5 @@
 """Heatmaps: where in the crop the evidence for a class lies."""
 
-import copy
 from dataclasses import dataclass
 
 import cv2
@@ -9,6 +8,7 @@ from torch import Tensor, nn
 
 from tongue_demo.classify import Evidence
 from tongue_demo.geometry import Matrix, sample
+from tongue_demo.networks.runtime import twin
 
 
 def grad_cam(evidence: Evidence, feature: str, index: int) -> np.ndarray:
@@ -23,8 +23,7 @@ class OneHead(nn.Module):
 
     def __init__(self, network: nn.Module, feature: str) -> None:
         super().__init__()
-        # Its own modules on the same tensors: hooks must not fire for other threads' photos.
-        self.network = copy.deepcopy(network, {id(tensor): tensor for tensor in network.parameters()})
+        self.network = twin(network)  # so that hooks do not fire for other threads' photos
         self.feature = feature
 
     def forward(self, images: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tongue_demo.geometry import Matrix, Window, apply, pitch, sample
+from tongue_demo.geometry import Matrix, Window, apply, pitch, sample, turn
 from tongue_demo.read import Photo
 
 CLASSIFIER_MARGIN = 1.12  # leaves some lip and skin in view, as a colour reference
@@ -38,6 +38,11 @@ class Outline:
     @cached_property
     def area(self) -> float:
         return np.count_nonzero(self.field > 0) * pitch(self.matrix) ** 2
+
+    @cached_property
+    def extent(self) -> np.ndarray:
+        """Width, and length from root to tip."""
+        return np.ptp(apply(turn(-self.angle), self.points), axis=0)
 
     def window(self, margin: float = CLASSIFIER_MARGIN) -> Window:
         """The square in which the tongue stands upright."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,8 @@ from tongue_demo.segment import Segmenter
 
 CLOSE_MARGIN = 1.35
 WIDE_MARGIN = 2.0
-CONFIRMED = 0.5  # least confidence of the close look
+CONFIRMED = 0.85  # least confidence of the close look
+LIP_SHAPE, CONFIRMED_IF_LIP_SHAPED = 0.65, 0.96  # length to width under which a lower lip is easily mistaken
 LEAST_PIXELS = 14
 MOST_LOOKS = 4
 PLAIN_TO_SEE = 0.2  # a tongue this large, as a share of the frame, ends the search at the first glance
@@ -49,8 +50,10 @@ def find_tongues(photo: Photo, segmenter: Segmenter, landmark_file: Path | None)
                 found.append(Sighting(outline, route, landmarks))
 
     look(frame, glance, "whole_frame")
-    if not any(each.outline.window(1).side > PLAIN_TO_SEE * frame.side for each in found):
+    if not any(each.outline.extent.max() > PLAIN_TO_SEE * frame.side for each in found):
         look(frame, stare, "whole_frame")
+    if not found:  # a tongue that overflows the frame shows only with some margin around it
+        look(replace(frame, side=frame.side * CLOSE_MARGIN), segmenter.size, "whole_frame")
     if not found:
         for window, landmarks in _mouths(photo, frame, landmark_file):
             for size in (glance, segmenter.size):
@@ -70,7 +73,9 @@ def _confirm(photo: Photo, segmenter: Segmenter, outline: Outline, margin: float
         outline = seen[0]
         if _agree(window, outline.window(margin)):
             break
-    return outline if outline.confidence >= CONFIRMED and outline.window(1).side >= LEAST_PIXELS else None
+    width, length = outline.extent
+    needed = CONFIRMED_IF_LIP_SHAPED if length < LIP_SHAPE * width else CONFIRMED
+    return outline if outline.confidence >= needed and max(width, length) >= LEAST_PIXELS else None
 
 
 def _agree(one: Window, other: Window) -> bool:
@@ -84,7 +89,7 @@ def _agree(one: Window, other: Window) -> bool:
 def _mouths(photo: Photo, frame: Window, landmark_file: Path | None) -> Iterator[tuple[Window, np.ndarray | None]]:
     """The paper's region of each face, at the first angle where dlib finds any."""
     for angle in map(math.radians, FACE_ANGLES):
-        matrix = Window(frame.x, frame.y, frame.side, angle).matrix(FACE_PICTURE)
+        matrix = replace(frame, angle=angle).matrix(FACE_PICTURE)
         faces = find_faces(photo.cut(matrix, (FACE_PICTURE, FACE_PICTURE)), landmark_file)
         for face in faces[:6]:
             region = face.window()

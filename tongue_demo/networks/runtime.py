@@ -1,11 +1,15 @@
 """Running a network quickly on whatever processor is here."""
 
+import copy
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
+
+Network = TypeVar("Network", bound=nn.Module)
 
 
 def best_device() -> torch.device:
@@ -45,3 +49,42 @@ def place(network: nn.Module, device: torch.device) -> None:
 def prepare_for_inference(network: nn.Module, device: torch.device) -> None:
     fold_batch_norms(network.eval())
     place(network.requires_grad_(False), device)
+
+
+def twin(network: Network) -> Network:
+    """New modules on the same parameters."""
+    return copy.deepcopy(network, {id(parameter): parameter for parameter in network.parameters()})
+
+
+class PackedConvolution(nn.Module):
+    """Keeps its kernel in oneDNN's layout. `Conv2d` converts it on every call, a sixth of ResNet-34's time."""
+
+    def __init__(self, layer: nn.Conv2d) -> None:
+        super().__init__()
+        self.kernel, self.bias = layer.weight, layer.bias
+        self.geometry = layer.padding, layer.stride, layer.dilation, layer.groups
+        self._packed: tuple[object, Tensor | None] = None, None
+
+    def forward(self, features: Tensor) -> Tensor:
+        wanted = features.shape, torch.get_num_threads()  # the best layout depends on both
+        made_for, kernel = self._packed
+        if made_for != wanted:
+            kernel = torch.ops.mkldnn._reorder_convolution_weight(self.kernel, *self.geometry, features.shape)
+            self._packed = wanted, kernel
+        return torch.ops.mkldnn._convolution_pointwise(features, kernel, self.bias, *self.geometry, "none", [], "")
+
+
+def quickest(network: Network, device: torch.device, bfloat16: bool) -> Network:
+    """A copy of a prepared network for forward passes alone."""
+    if bfloat16:
+        return copy.deepcopy(network).bfloat16()
+    quick = twin(network)
+    if (
+        device.type == "cpu"
+        and torch.backends.mkldnn.is_available()
+        and "AVX" in torch.backends.cpu.get_cpu_capability()
+    ):
+        for name, layer in list(quick.named_modules()):
+            if isinstance(layer, nn.Conv2d):
+                quick.set_submodule(name, PackedConvolution(layer))
+    return quick

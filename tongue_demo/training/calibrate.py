@@ -9,8 +9,8 @@ from tongue_demo.classify import calibrated
 TEMPERATURES = np.geomspace(0.3, 5, 120)
 SURE_ACCURACY = 0.95  # of the readings that are not `uncertain`
 THRESHOLDS = np.arange(0.55, 0.96, 0.005)
-# Training weighs rare classes up. This power of the class counts takes part of that back.
-PRIOR = 0.1
+# Odds are multiplied by this power of the class counts. Chosen on val for macro-F1; accuracy is level around it.
+PRIOR = -0.1
 
 
 @dataclass(frozen=True)

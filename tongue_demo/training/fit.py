@@ -88,6 +88,7 @@ def fit(
         batch_size=None,
         sampler=range(done, run.steps),
         num_workers=run.workers,
+        multiprocessing_context="fork" if run.workers else None,
         pin_memory=run.device.type == "cuda",
     )
     network.train()

@@ -74,7 +74,7 @@ def _table_in(folder: Path) -> Path:
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).replace("\\", "/").removeprefix("./").casefold()
 
 
 def _by_name(folder: Path, paths: Iterable[Path]) -> dict[str, list[Path]]:

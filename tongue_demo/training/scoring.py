@@ -63,7 +63,7 @@ def _class_numbers(trials: Sequence[Trial], feature: str) -> np.ndarray:
     number = {name: index for index, name in enumerate(FEATURES[feature])}
     truth = [number.get(trial.sample.labels.get(feature, ""), NONE) for trial in trials]
     return np.array(
-        [truth, [number[trial.readings[feature].label] if trial.readings else NONE for trial in trials]], int
+        [truth, [number[trial.readings[feature].label] if feature in trial.readings else NONE for trial in trials]], int
     )
 
 

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import shutil
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -56,7 +57,8 @@ class Trainer:
     def __init__(self, plan: Plan, data: Dataset, start: Weights, out: Path, device: str | None = None) -> None:
         self.plan, self.data, self.start, self.out = plan, data, start, out
         self.device = torch.device(device) if device else best_device()
-        self.workers = 0 if self.device.type == "cpu" else min(14, max(0, (os.cpu_count() or 1) - 2))
+        can_feed = self.device.type != "cpu" and sys.platform == "linux"  # workers share the photos by forking
+        self.workers = min(14, max(0, (os.cpu_count() or 1) - 2)) if can_feed else 0
         self.manifest: Manifest = start.manifest.model_copy(deep=True)
 
     def train(self) -> Weights:

@@ -49,13 +49,15 @@ class Picker:
         def receive(event: gr.EventData, *values: Any) -> Updates:
             return answer(self.service.receive(event._data), *values)
 
+        state = f'(document.querySelector("#{self.name} [data-state]")?.dataset ?? {{}})'
         reveal = f"""() => requestAnimationFrame(() => {{
-            delete document.querySelector("#{self.name} [data-state]")?.dataset.state;
+            delete {state}.state;
             document.querySelector("{outcome}")?.scrollIntoView({{behavior: "smooth", block: "start"}});
         }})"""
         outputs = [self.token, *outputs]
         reading = self.control.submit(receive, inputs, outputs, trigger_mode="multiple", **PRIVATE, **IN_TURN)
         reading.success(None, js=reveal, **PRIVATE)
-        reading.failure(lambda *values: answer(TURNED_AWAY, *values), inputs, outputs, **AT_ONCE).then(
-            None, js=reveal, **PRIVATE
-        )
+        excuse = reading.failure(lambda *values: answer(TURNED_AWAY, *values), inputs, outputs, **AT_ONCE)
+        excuse.success(None, js=reveal, **PRIVATE)
+        # Not even that was answered, so the connection is gone.
+        excuse.failure(None, js=f"() => {{ {state}.state = 'failed'; }}", **PRIVATE)
