@@ -21,11 +21,13 @@ SLOW_4G = {"offline": False, "latency": 100, "downloadThroughput": 4e6 / 8, "upl
 # Records when each picker state begins, and the first frame after the result or another heatmap is in place.
 WATCH = """() => {
     const mark = (name) => requestAnimationFrame(() => { window.marks[name] ??= performance.now(); });
+    const heat = () => document.querySelector("#heatmap figure")?.dataset.feature;
+    let before;
     window.marks = {};
-    document.addEventListener("click", () => { window.marks = { click: performance.now() }; }, true);
+    document.addEventListener("click", () => { before = heat(); window.marks = { click: performance.now() }; }, true);
     new MutationObserver((changes) => {
         for (const { target, type } of changes) {
-            if (type === "childList") target.closest("#heatmap") && mark("heatmap");
+            if (type === "childList") heat() !== before && mark("heatmap");
             else if (target.dataset.state) window.marks[target.dataset.state] = performance.now();
             else mark("drawn");
         }
@@ -66,6 +68,7 @@ def shrinking(path: Path) -> str:
 def main(photos: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as server, chromium() as browser:
         print(f"python app.py to the page: {server.seconds_to_page:.1f} s")
+        process = psutil.Process(server.process.pid)
         page = browser.new_page(viewport={"width": 390, "height": 844})
         page.goto(server.url)
         page.wait_for_selector("#picker .choose")
@@ -78,14 +81,15 @@ def main(photos: list[Path]) -> None:
             received.clear()
             drawn = median(upload(page, photo)[1] for _ in range(5))
             print(f"{photo.name}: drawn after {drawn:.0f} ms, {sum(received) / 5000:.0f} kB sent back")
-        print(f"switching the heatmap: {median(switch(page, feature) for feature in list(FEATURES)[::-1]):.0f} ms")
+        print(f"switching the heatmap: {median(switch(page, feature) for feature in list(FEATURES)[:0:-1]):.0f} ms")
+        print(f"serving process: {process.memory_info().rss / 1e6:.0f} MB")
         page.get_by_label("LayerCAM").check()
         page.wait_for_timeout(5000)
         print(f"switching with LayerCAM: {median(switch(page, feature) for feature in FEATURES):.0f} ms")
         network.send("Network.emulateNetworkConditions", SLOW_4G)
         sent, drawn = upload(page, photos[0])
         print(f"at 1.5 Mbit/s up, {photos[0].name}: upload {sent:.0f} ms, then the result in {drawn:.0f} ms")
-        print(f"serving process: {psutil.Process(server.process.pid).memory_info().rss / 1e6:.0f} MB")
+        print(f"serving process after LayerCAM: {process.memory_info().rss / 1e6:.0f} MB")
     print(*map(shrinking, photos), sep="\n")
 
 

@@ -38,7 +38,10 @@ def server(tmp_path_factory):
 def test_the_one_endpoint_answers_like_the_function(server, clean):
     assert list(client(server).view_api(return_format="dict")["named_endpoints"]) == ["/analyze"]
     answer = analyze(server, example("fissures"))
-    assert answer | {"timings": None} == clean.to_dict() | {"timings": None}
+    assert answer.keys() == clean.to_dict().keys()
+    assert answer["box"] == list(clean.box)
+    for feature, reading in clean.readings.items():
+        assert answer["readings"][feature]["probabilities"] == pytest.approx(reading.probabilities, abs=1e-4)
 
 
 def test_the_endpoint_explains_a_bad_photo_and_fetches_nothing(server, tmp_path):

@@ -37,6 +37,7 @@ class Analyzer:
         landmarks: str | os.PathLike[str] | None = None,
         device: str | None = None,
         bfloat16: bool | None = None,
+        save_memory: bool = False,
     ) -> None:
         self.weights = weights if isinstance(weights, Weights) else open_weights(weights)
         self.landmarks = landmark_file(landmarks)
@@ -45,7 +46,9 @@ class Analyzer:
         self.segmenter = Segmenter(load_segmenter_network(self.weights), manifest.segmenter.size, self.device)
         if bfloat16 is None:
             bfloat16 = self.device.type == "cpu" and has_bfloat16(self.device)
-        self.classifiers = [Classifier(self.weights, info, self.device, bfloat16) for info in manifest.classifiers]
+        self.classifiers = [
+            Classifier(self.weights, info, self.device, bfloat16, save_memory) for info in manifest.classifiers
+        ]
 
     def analyze(self, image: PhotoSource | Photo, *, segmenter: str = "network") -> Analysis:
         """Read a path, bytes, a PIL image or an RGB array. Raises `UnreadablePhoto` or `NoTongueFound`."""

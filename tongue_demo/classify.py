@@ -39,14 +39,14 @@ def load_classifier_network(weights: Weights, info: ClassifierInfo) -> FeatureRe
 
 
 class Classifier:
-    def __init__(self, weights: Weights, info: ClassifierInfo, device: torch.device, bfloat16: bool) -> None:
+    def __init__(
+        self, weights: Weights, info: ClassifierInfo, device: torch.device, bfloat16: bool, save_memory: bool
+    ) -> None:
         self.network, self.info, self.device = load_classifier_network(weights, info), info, device
         prepare_for_inference(self.network, device)
         # The plain network stays for the heads, and for heatmaps that need gradients.
-        self._quick, self._dtype = (
-            quickest(self.network, device, bfloat16),
-            torch.bfloat16 if bfloat16 else torch.float32,
-        )
+        self._quick = self.network if save_memory and not bfloat16 else quickest(self.network, device, bfloat16)
+        self._dtype = torch.bfloat16 if bfloat16 else torch.float32
 
     def __call__(self, tongue: Upright) -> Evidence:
         picture = tongue.picture * tongue.mask[..., None] if self.info.masked else tongue.picture

@@ -88,9 +88,10 @@ def _agree(one: Window, other: Window) -> bool:
 
 def _mouths(photo: Photo, frame: Window, landmark_file: Path | None) -> Iterator[tuple[Window, np.ndarray | None]]:
     """The paper's region of each face, at the first angle where dlib finds any."""
+    size = min(FACE_PICTURE, max(photo.size))  # enlarging would only find faces too small to read
     for angle in map(math.radians, FACE_ANGLES):
-        matrix = replace(frame, angle=angle).matrix(FACE_PICTURE)
-        faces = find_faces(photo.cut(matrix, (FACE_PICTURE, FACE_PICTURE)), landmark_file)
+        matrix = replace(frame, angle=angle).matrix(size)
+        faces = find_faces(photo.cut(matrix, (size, size)), landmark_file)
         for face in faces[:6]:
             region = face.window()
             x, y = apply(matrix, np.array([region.x, region.y]))

@@ -101,7 +101,7 @@ class Service:
     def _loaded(self) -> "Analyzer":
         from tongue_demo.analyzer import Analyzer
 
-        self._analyzer = self._analyzer or Analyzer(self.weights, landmarks=self._landmarks)
+        self._analyzer = self._analyzer or Analyzer(self.weights, landmarks=self._landmarks, save_memory=True)
         return self._analyzer
 
     def _visit(self, path: Path, segmenter: str) -> Visit:
