@@ -22,10 +22,8 @@ from tongue_demo.training.train import Plan, Trainer
 from tongue_demo.weights import MANIFEST, Weights, open_weights
 
 SOURCES = ("clinic", "wild", "biohit")
-PLANS = {
-    name: Plan([name], steps=1200, batch=24, size=160) for name in ("vgg16-unet", "unet", "resunet", "double-unet")
-}
-SEPARATE = Plan(["separate-resnet34"], features=["tongue_color", "fissures", "coating_thickness"], steps=720, batch=64)
+PLANS = {name: Plan([name], steps=2000, batch=8, size=96) for name in ("vgg16-unet", "unet", "resunet", "double-unet")}
+SEPARATE = Plan(["separate-resnet34"], features=["tongue_color", "fissures", "coating_thickness"], steps=400, batch=32)
 
 
 def trained(plan: Plan, data: Dataset, runs: Path) -> Weights:

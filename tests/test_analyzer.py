@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
+import torch
 from photos import example, gap, picture
 
 import tongue_demo
 from tongue_demo.features import FEATURES
+from tongue_demo.networks.runtime import has_bfloat16
 
 
 def test_the_result_keeps_the_contract(clean):
@@ -85,8 +87,11 @@ def test_threads_do_not_disturb_one_another(analyzer):
 
 
 def test_bfloat16_reads_like_float32():
-    quick, exact = (tongue_demo.Analyzer(bfloat16=choice).analyze(example("red")) for choice in (True, False))
-    assert 0 < gap(quick, exact) < 0.01
+    quick, exact = (
+        tongue_demo.Analyzer(device="cpu", bfloat16=choice).analyze(example("red")) for choice in (True, False)
+    )
+    assert gap(quick, exact) < 0.01
+    assert (gap(quick, exact) > 0) == has_bfloat16(torch.device("cpu"))
 
 
 def test_errors_cross_processes():

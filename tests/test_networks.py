@@ -27,7 +27,7 @@ def test_folding_batch_norms_keeps_the_answer(name):
 
 def test_packed_kernels_keep_the_answer_at_any_size(analyzer):
     network = analyzer.classifiers[0].network
-    quick = quickest(network, analyzer.device, bfloat16=False)
+    quick = quickest(network, analyzer.device)
     for size in (224, 96):
         images = torch.rand(1, 3, size, size, device=analyzer.device)
         assert torch.allclose(quick.cells(images), network.cells(images), atol=1e-3)

@@ -93,6 +93,8 @@ def assert_accessible(page):
 def test_an_upload_is_read_and_a_refusal_clears_it(page):
     expect(page.locator("#picker .choose")).to_be_in_viewport()
     expect(page.locator("#disclaimer")).to_contain_text("no diagnosis")
+    controls = page.locator("#outcome :is(input, button):visible")
+    expect(controls).to_have_count(0)
     upload(page, example("fissures"))
     expect(verdict(page, "fissures")).to_have_text("present")
     expect(page.locator(".summary")).to_contain_text("fissures")
@@ -105,6 +107,7 @@ def test_an_upload_is_read_and_a_refusal_clears_it(page):
         expect(page.locator("#refusal")).to_contain_text(message)
         expect(page.locator("#refusal")).to_be_in_viewport()
         expect(page.locator("#table tr, #heatmap img, .outlined")).to_have_count(0)
+        expect(controls).to_have_count(0)
     assert_accessible(page)
     upload(page, encoded(picture().filter(ImageFilter.GaussianBlur(6)), "PNG"))
     expect(page.locator("#lead .warning")).to_contain_text("blurred")

@@ -1,5 +1,7 @@
 """Real photos, which cannot be committed. These tests run where they lie beside the repository."""
 
+from dataclasses import replace
+
 import pytest
 from photos import ROOT
 
@@ -14,10 +16,15 @@ pytestmark = pytest.mark.skipif(not (SHARED / "data").is_dir(), reason="needs th
 def test_a_fixed_sample_keeps_its_scores(analyzer):
     figures = evaluate(analyzer, read_dataset(SHARED / "data"), per_source=25, steadiness=False)
     assert figures["finding"]["found"] >= 0.99
-    assert figures["finding"]["refused"] >= 0.99
     assert figures["sources"]["clinic"]["masks"]["miou"] >= 0.97
     assert figures["sources"]["biohit"]["masks"]["iou"] >= 0.95
     assert figures["mean"]["accuracy"] >= 0.85
+
+
+def test_photos_without_a_tongue_are_refused(analyzer):
+    data = read_dataset(SHARED / "data")
+    others = replace(data, samples=[each for each in data.samples if not each.has_tongue])
+    assert evaluate(analyzer, others, steadiness=False)["finding"]["refused"] >= 0.99
 
 
 @pytest.mark.parametrize("photo", sorted(SHARED.glob("photos/*")), ids=lambda path: path.name)

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from photos import face, flower, gap, picture, selfie
 from PIL import Image, ImageDraw, ImageOps
 
 from tongue_demo import Analyzer, NoTongueFound
+from tongue_demo.geometry import Window
 from tongue_demo.locate import Face, landmark_file
 from tongue_demo.read import read_photo
 from tongue_demo.search import find_tongues
@@ -56,12 +59,35 @@ def test_dlib_leads_to_a_tongue_that_the_whole_frame_misses(analyzer, landmarks)
     class BlindFromAfar:
         size = analyzer.segmenter.size
 
-        def outlines(self, photo, window, size, faint=False):
-            return [] if window.side >= max(photo.size) else analyzer.segmenter.outlines(photo, window, size, faint)
+        def outlines(self, photo, window, size, **how):
+            return [] if window.side >= max(photo.size) else analyzer.segmenter.outlines(photo, window, size, **how)
 
     (sighting,) = find_tongues(read_photo(selfie().rotate(180)), BlindFromAfar(), landmarks)
     assert sighting.route == ("landmarks" if landmarks else "face_box")
     assert np.abs(sighting.outline.points.mean(0) - (512 - 265, 600 - 290)).max() < 8
+
+
+def test_a_mirrored_look_gives_the_same_outline(analyzer):
+    photo = read_photo(picture().rotate(25))
+    plain, mirrored = (
+        analyzer.segmenter.outlines(photo, Window(300, 340, 640), 256, mirrored=choice)[0] for choice in (False, True)
+    )
+    assert np.abs(plain.points.mean(0) - mirrored.points.mean(0)).max() < 8
+    assert [plain.angle, mirrored.angle] == pytest.approx([np.radians(25)] * 2, abs=0.3)
+
+
+def test_a_doubtful_outline_must_hold_in_the_mirror(analyzer):
+    class Doubtful:
+        size, in_mirror = analyzer.segmenter.size, 0.9
+
+        def outlines(self, photo, window, size, faint=False, mirrored=False):
+            seen = analyzer.segmenter.outlines(photo, window, size, faint, mirrored)
+            return [replace(each, confidence=self.in_mirror if mirrored else 0.9) for each in seen]
+
+    assert find_tongues(read_photo(picture()), Doubtful(), None)
+    Doubtful.in_mirror = 0.6
+    with pytest.raises(NoTongueFound):
+        find_tongues(read_photo(picture()), Doubtful(), None)
 
 
 def test_the_papers_formula():

@@ -16,7 +16,7 @@ from tongue_demo.features import FEATURES
 from tongue_demo.geometry import bounds, box_matrix
 from tongue_demo.grabcut import grabcut
 from tongue_demo.locate import landmark_file
-from tongue_demo.networks.runtime import best_device, has_bfloat16
+from tongue_demo.networks.runtime import best_device
 from tongue_demo.read import Photo, PhotoSource, fitted, read_photo
 from tongue_demo.result import Analysis
 from tongue_demo.search import CLOSE_MARGIN, find_tongues
@@ -36,7 +36,7 @@ class Analyzer:
         *,
         landmarks: str | os.PathLike[str] | None = None,
         device: str | None = None,
-        bfloat16: bool | None = None,
+        bfloat16: bool = True,
         save_memory: bool = False,
     ) -> None:
         self.weights = weights if isinstance(weights, Weights) else open_weights(weights)
@@ -44,8 +44,6 @@ class Analyzer:
         self.device = torch.device(device) if device else best_device()
         manifest = self.weights.manifest
         self.segmenter = Segmenter(load_segmenter_network(self.weights), manifest.segmenter.size, self.device)
-        if bfloat16 is None:
-            bfloat16 = self.device.type == "cpu" and has_bfloat16(self.device)
         self.classifiers = [
             Classifier(self.weights, info, self.device, bfloat16, save_memory) for info in manifest.classifiers
         ]

@@ -11,7 +11,7 @@ from tongue_demo.errors import WeightsError
 from tongue_demo.geometry import Matrix
 from tongue_demo.manifest import ClassifierInfo, FeatureInfo
 from tongue_demo.networks.resnet import FeatureResNet
-from tongue_demo.networks.runtime import as_batch, prepare_for_inference, quickest
+from tongue_demo.networks.runtime import as_batch, has_bfloat16, prepare_for_inference, quickest
 from tongue_demo.outline import Upright
 from tongue_demo.result import Reading
 from tongue_demo.weights import Weights
@@ -45,13 +45,15 @@ class Classifier:
         self.network, self.info, self.device = load_classifier_network(weights, info), info, device
         prepare_for_inference(self.network, device)
         # The plain network stays for the heads, and for heatmaps that need gradients.
-        self._quick = self.network if save_memory and not bfloat16 else quickest(self.network, device, bfloat16)
-        self._dtype = torch.bfloat16 if bfloat16 else torch.float32
+        if bfloat16 and has_bfloat16(device):  # even to save memory, or the page's readings would differ slightly
+            self._quick = quickest(self.network, device, torch.bfloat16)
+        else:
+            self._quick = self.network if save_memory else quickest(self.network, device)
 
     def __call__(self, tongue: Upright) -> Evidence:
         picture = tongue.picture * tongue.mask[..., None] if self.info.masked else tongue.picture
         images = as_batch(picture[None], self.device)
-        cells = self._quick.cells(images.to(self._dtype)).float()
+        cells = self._quick.cells(images).float()
         return Evidence(self.network, images, tongue.matrix, cells[0])
 
 

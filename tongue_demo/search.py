@@ -18,6 +18,7 @@ CLOSE_MARGIN = 1.35
 WIDE_MARGIN = 2.0
 CONFIRMED = 0.85  # least confidence of the close look
 LIP_SHAPE, CONFIRMED_IF_LIP_SHAPED = 0.65, 0.96  # length to width under which a lower lip is easily mistaken
+BEYOND_DOUBT = 0.97
 LEAST_PIXELS = 14
 MOST_LOOKS = 4
 PLAIN_TO_SEE = 0.2  # a tongue this large, as a share of the frame, ends the search at the first glance
@@ -75,7 +76,13 @@ def _confirm(photo: Photo, segmenter: Segmenter, outline: Outline, margin: float
             break
     width, length = outline.extent
     needed = CONFIRMED_IF_LIP_SHAPED if length < LIP_SHAPE * width else CONFIRMED
-    return outline if outline.confidence >= needed and max(width, length) >= LEAST_PIXELS else None
+    if outline.confidence < needed or max(width, length) < LEAST_PIXELS:
+        return None
+    if outline.confidence >= BEYOND_DOUBT:
+        return outline
+    # Closing in seeks out the one view in which a look-alike convinces. A tongue convinces in the mirror too.
+    mirrored = segmenter.outlines(photo, outline.window(margin), size, mirrored=True)
+    return outline if any(each.confidence >= CONFIRMED for each in mirrored[:1]) else None
 
 
 def _agree(one: Window, other: Window) -> bool:

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 
 from tongue_demo.errors import WeightsError
-from tongue_demo.geometry import Window
+from tongue_demo.geometry import Window, scale, shift
 from tongue_demo.networks import SEGMENTERS
 from tongue_demo.networks.parts import MaskNetwork
-from tongue_demo.networks.runtime import as_batch, prepare_for_inference
+from tongue_demo.networks.runtime import as_batch, prepare_for_inference, quickest
 from tongue_demo.outline import Outline, regions
 from tongue_demo.read import Photo
 from tongue_demo.weights import Weights
@@ -31,11 +31,14 @@ class Segmenter:
     def __init__(self, network: MaskNetwork, size: int, device: torch.device) -> None:
         """Takes `network` over: it can no longer be trained or saved."""
         prepare_for_inference(network, device)
-        self.network, self.size, self.device = network, size, device
+        self.network, self.size, self.device = quickest(network, device), size, device
 
-    def outlines(self, photo: Photo, window: Window, size: int, faint: bool = False) -> list[Outline]:
+    def outlines(
+        self, photo: Photo, window: Window, size: int, faint: bool = False, mirrored: bool = False
+    ) -> list[Outline]:
         """Whatever looks like a tongue in `window`, largest first. With `faint`, failing that, what comes nearest."""
-        matrix = window.matrix(size)
+        sign = -1 if mirrored else 1
+        matrix = window.matrix(size) @ shift(size * mirrored, 0) @ scale(sign, 1)
         with torch.inference_mode():
             output = self.network(as_batch(photo.cut(matrix, (size, size))[None], self.device))
         logits = output.logits[0, -1].cpu().numpy()
@@ -48,8 +51,8 @@ class Segmenter:
             height = np.abs(logits - least_logit).clip(1e-3, 6)
             field = np.where(region, height, -height)
             confidence = presence * float(np.mean(1 / (1 + np.exp(-logits[region].clip(-20, 20)))))
-            tongue, mouth = _angles(output.directions, region)
-            found.append(Outline(field, matrix, window.angle + tongue, window.angle + mouth, confidence))
+            tongue, mouth = (window.angle + sign * angle for angle in _angles(output.directions, region))
+            found.append(Outline(field, matrix, tongue, mouth, confidence))
         return found
 
 

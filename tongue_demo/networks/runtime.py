@@ -57,34 +57,32 @@ def twin(network: Network) -> Network:
 
 
 class PackedConvolution(nn.Module):
-    """Keeps its kernel in oneDNN's layout. `Conv2d` converts it on every call, a sixth of ResNet-34's time."""
+    """Keeps its kernel in oneDNN's layout. `Conv2d` converts it on every call, a quarter of ResNet-34's time."""
 
-    def __init__(self, layer: nn.Conv2d) -> None:
+    def __init__(self, layer: nn.Conv2d, dtype: torch.dtype) -> None:
         super().__init__()
-        self.kernel, self.bias = layer.weight, layer.bias
+        self.kernel, self.dtype = layer.weight, dtype
+        self.bias = None if layer.bias is None else layer.bias.to(dtype)
         self.geometry = layer.padding, layer.stride, layer.dilation, layer.groups
-        self._packed: tuple[object, Tensor | None] = None, None
+        self._packed: tuple[int, Tensor | None] = 0, None
 
     def forward(self, features: Tensor) -> Tensor:
-        wanted = features.shape, torch.get_num_threads()  # the best layout depends on both
-        made_for, kernel = self._packed
-        if made_for != wanted:
-            kernel = torch.ops.mkldnn._reorder_convolution_weight(self.kernel, *self.geometry, features.shape)
-            self._packed = wanted, kernel
+        threads, kernel = self._packed
+        if threads != torch.get_num_threads():  # the best layout depends on their number
+            plain = self.kernel.to(self.dtype)
+            kernel = torch.ops.mkldnn._reorder_convolution_weight(plain, *self.geometry, features.shape)
+            self._packed = torch.get_num_threads(), kernel
+        features = features.to(self.dtype)
         return torch.ops.mkldnn._convolution_pointwise(features, kernel, self.bias, *self.geometry, "none", [], "")
 
 
-def quickest(network: Network, device: torch.device, bfloat16: bool) -> Network:
-    """A copy of a prepared network for forward passes alone."""
-    if bfloat16:
-        return copy.deepcopy(network).bfloat16()
+def quickest(network: Network, device: torch.device, dtype: torch.dtype = torch.float32) -> Network:
+    """A prepared network for forward passes alone. Only x86 processors gain, and only there does `dtype` count."""
+    is_x86 = device.type == "cpu" and "AVX" in torch.backends.cpu.get_cpu_capability()
+    if not (is_x86 and torch.backends.mkldnn.is_available()):
+        return network
     quick = twin(network)
-    if (
-        device.type == "cpu"
-        and torch.backends.mkldnn.is_available()
-        and "AVX" in torch.backends.cpu.get_cpu_capability()
-    ):
-        for name, layer in list(quick.named_modules()):
-            if isinstance(layer, nn.Conv2d):
-                quick.set_submodule(name, PackedConvolution(layer))
+    for name, layer in list(quick.named_modules()):
+        if isinstance(layer, nn.Conv2d):
+            quick.set_submodule(name, PackedConvolution(layer, dtype))
     return quick

@@ -35,7 +35,7 @@ class ReadTab:
             self.picker = Picker(service, "picker", "page.upload", with_tips=True)
             with gr.Column(elem_id="outcome", elem_classes="outcome"):
                 self.refusal = html("refusal")
-                with gr.Column(visible="hidden") as self.result:
+                with gr.Column(elem_id="result"):
                     self._lay_out_result()
         self.download = gr.Textbox(visible=False)
 
@@ -52,7 +52,7 @@ class ReadTab:
                 self.opacity = gr.Slider(
                     0, 1, pictures.DEFAULT_OPACITY, step=0.05, interactive=True, elem_id="opacity", buttons=[]
                 )
-                with gr.Row():
+                with gr.Row(equal_height=True):
                     self.save_report, self.save_json = gr.Button(min_width=140), gr.Button(min_width=140)
         self.gallery = html("gallery")
         with gr.Accordion(open=False, elem_id="reviewer") as self.reviewer:
@@ -61,7 +61,7 @@ class ReadTab:
 
     @property
     def outputs(self) -> list[Any]:
-        panels = [self.refusal, self.result, self.lead, self.table, self.heatmap, self.gallery, self.details]
+        panels = [self.refusal, self.lead, self.table, self.heatmap, self.gallery, self.details]
         return [*panels, self.feature, self.label, self.segmenter]
 
     def worded(self, language: str) -> Updates:
@@ -143,7 +143,6 @@ class ReadTab:
             return self._refuse(visit, language)
         return self._heat(visit.result, feature, label, language, *look) | {
             self.refusal: "",
-            self.result: gr.update(visible=True),
             self.lead: render("result.lead", language, visit.result, visit.synthetic),
             self.table: render("result.table", language, visit.result, True),
             self.gallery: render("result.pictures_and_measurements", language, visit.result, visit.preview),
@@ -165,7 +164,4 @@ class ReadTab:
 
     def _refuse(self, visit: Visit, language: str) -> Updates:
         cleared: Updates = dict.fromkeys((self.lead, self.table, self.heatmap, self.gallery, self.details), "")
-        return cleared | {
-            self.refusal: render("page.refusal", language, visit),
-            self.result: gr.update(visible="hidden"),
-        }
+        return cleared | {self.refusal: render("page.refusal", language, visit)}
