@@ -1,27 +1,31 @@
 """Make the synthetic examples and the guide's pictures: `python examples/make_examples.py DATA_FOLDER`.
 
-Many training photos of one class are warped onto their mean outline and averaged. Their fine detail is added back,
-summed with random signs and divided by √n. Colour, coating and shape survive, and no person does. Cracks, dents, dots
-and bare patches average out, so they are drawn in.
+The clearest training photos of one class are warped onto their mean outline and averaged. Their fine detail is added
+back, summed with random signs and divided by √n. Colour, coating and shape survive, and no person does. Cracks, dents,
+dots and bare patches average out, so they are drawn in. The classifier judges what is clear, so they do not test it.
 """
 
+import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image
 
+from tongue_demo import analyze
 from tongue_demo.features import ORDINARY
 from tongue_demo.read import read_photo
+from tongue_demo.result import Reading
 from tongue_demo.training.dataset import Sample
 from tongue_demo.training.folders import read_dataset
 from tongue_demo.training.masks import TONGUE
 from tongue_demo.ui.examples import GUIDE
 
-SIZE, RAYS, LEAST, MOST = 640, 180, 20, 40
+SIZE, RAYS, LEAST, MOST, CANDIDATES = 640, 180, 20, 30, 150
 ANGLES = np.linspace(-np.pi, np.pi, RAYS, endpoint=False)
 ROWS, COLUMNS = np.indices((SIZE, SIZE), np.float32)
 X, Y = COLUMNS - SIZE / 2, ROWS - SIZE * 0.54
@@ -161,13 +165,25 @@ ILLUSTRATED = {
 } | dict.fromkeys((*DRAWN, "tooth_marks"), ("absent", "present"))
 
 
+@cache
+def readings(photo: Path) -> dict[str, Reading]:
+    return analyze(photo).readings
+
+
+def clearest(samples: Sequence[Sample], labels: dict[str, str]) -> list[Sample]:
+    """Averaging dulls a sign, so mild cases would leave nothing to see."""
+
+    def clarity(sample: Sample) -> float:
+        return math.prod(readings(sample.image)[feature].probabilities[label] for feature, label in labels.items())
+
+    matching = [each for each in samples if each.source == "tonguexpert" and labels.items() <= each.labels.items()]
+    return sorted(matching[:CANDIDATES], key=clarity, reverse=True)[:MOST]
+
+
 def synthesise(samples: Sequence[Sample], wanted: dict[str, str]) -> Image.Image:
     random = np.random.default_rng(0)
     drawn = [feature for feature in (*DRAWN, "tooth_marks") if wanted.get(feature) == "present"]
-    matching = [
-        each for each in samples if all(each.labels.get(f) == label for f, label in wanted.items() if f not in drawn)
-    ]
-    tongue = average([each for each in matching if each.source == "tonguexpert"], random)
+    tongue = average(clearest(samples, {f: label for f, label in wanted.items() if f not in drawn}), random)
     mouth = average([each for each in samples if each.source == "clinic"], random, tongue.rim)
     for feature in set(drawn) & set(DRAWN):
         DRAWN[feature](tongue, random)
