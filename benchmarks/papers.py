@@ -5,6 +5,7 @@ Finished weights and scores in RUNS_FOLDER are reused, and an interrupted run re
 
 import json
 import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,11 @@ from tongue_demo.training.train import Plan, Trainer
 from tongue_demo.weights import MANIFEST, Weights, open_weights
 
 SOURCES = ("clinic", "wild", "biohit")
+LABELLED = ("tonguexpert", "clinic", "wild", "coatings")
+COMPARED = ["tongue_color", "fissures", "coating_thickness"]
 PLANS = {name: Plan([name], steps=2000, batch=8, size=96) for name in ("vgg16-unet", "unet", "resunet", "double-unet")}
-SEPARATE = Plan(["separate-resnet34"], features=["tongue_color", "fissures", "coating_thickness"], steps=400, batch=32)
+SEPARATE = Plan(["separate-resnet34"], features=COMPARED, steps=400, batch=32)
+SHARED = Plan(["resnet34"], steps=400, batch=32)
 
 
 def trained(plan: Plan, data: Dataset, runs: Path) -> Weights:
@@ -31,16 +35,17 @@ def trained(plan: Plan, data: Dataset, runs: Path) -> Weights:
     return open_weights(folder) if (folder / MANIFEST).exists() else Trainer(plan, data, open_weights(), folder).train()
 
 
-def scored(weights: Weights, data: Dataset, runs: Path, segmenter: str = "network", **options: Any) -> Figures:
-    path = runs / f"{weights.manifest.version}-{segmenter}.json"
+def scored(weights: Weights, data: Dataset, runs: Path, sources: Sequence[str], segmenter: str = "network") -> Figures:
+    path = runs / f"{weights.manifest.version}-{segmenter}-{sources[0]}.json"
     if not path.exists():
-        path.write_text(json.dumps(evaluate(Analyzer(weights), data, segmenter=segmenter, steadiness=False, **options)))
+        figures = evaluate(Analyzer(weights), data, sources=sources, segmenter=segmenter, steadiness=False)
+        path.write_text(json.dumps(figures))
     return json.loads(path.read_text())
 
 
 def segmenter_rows(name: str, weights: Weights, data: Dataset, runs: Path) -> list[list[Any]]:
     segmenter = "grabcut" if name == "grabcut" else "network"
-    figures = scored(weights, data, runs, segmenter, sources=SOURCES)["sources"]
+    figures = scored(weights, data, runs, SOURCES, segmenter)["sources"]
     parameters = sum(map(torch.numel, SEGMENTERS[name]().parameters())) if name in SEGMENTERS else 0
     photo = next(each.image for each in data.split("test") if each.source == "clinic")
     milliseconds = median_ms(partial(Analyzer(weights, device="cpu").analyze, photo, segmenter=segmenter), 5)
@@ -50,6 +55,11 @@ def segmenter_rows(name: str, weights: Weights, data: Dataset, runs: Path) -> li
         + [percent(figures[source]["masks"][score]) for score in MASK_SCORES]
         for source in SOURCES
     ]
+
+
+def classifier_row(name: str, weights: Weights, data: Dataset, runs: Path) -> list[str]:
+    scores = scored(weights, data, runs, LABELLED)["features"]
+    return [name, *(f"{percent(scores[each]['accuracy'])} / {percent(scores[each]['macro_f1'])}" for each in COMPARED)]
 
 
 def main(folder: Path, runs: Path) -> None:
@@ -65,19 +75,14 @@ def main(folder: Path, runs: Path) -> None:
         table(["segmenter", "parameters", "ms per photo", "source", "found", *MASK_SCORES.values()], rows), end="\n\n"
     )
 
-    separate = scored(trained(SEPARATE, data, runs), data, runs, sources=("tonguexpert", "clinic", "wild", "coatings"))[
-        "features"
-    ]
-    rows = []
-    for feature in SEPARATE.features or ():
-        shared = default.manifest.features[feature].test_score
-        scores = [each[name] for each in (separate[feature], dict(shared or {})) for name in ("accuracy", "macro_f1")]
-        rows.append([f"`{feature}`", *map(percent, scores), *PAPER[feature]])
-    print(
-        table(
-            ["feature", "separate: accuracy", "macro-F1", "shared: accuracy", "macro-F1", "paper: accuracy", "F1"], rows
-        )
-    )
+    classifiers = {
+        "separate, masked": trained(SEPARATE, data, runs),
+        "shared, same budget": trained(SHARED, data, runs),
+        "shared, bundled": default,
+    }
+    rows = [classifier_row(name, weights, data, runs) for name, weights in classifiers.items()]
+    rows.append(["the paper's, on its photos", *("{} / {}".format(*PAPER[feature]) for feature in COMPARED)])
+    print(table(["accuracy / macro-F1, mostly model-labelled", *(f"`{feature}`" for feature in COMPARED)], rows))
 
 
 if __name__ == "__main__":
