@@ -76,9 +76,10 @@ def through_page(client: Client, path: Path, size: list[int], refusal: str) -> b
         ]
     if refusal:
         return refusal in shown[0]
-    feature = re.findall(r'<figure class="heatmap" data-feature="(\w+)"', shown[4])[0]
+    heatmap = next(each for each in shown if '<figure class="heatmap"' in str(each))
+    feature = re.findall(r'data-feature="(\w+)"', heatmap)[0]
     again = post("run/predict", call("select", [token, "", "", "en", "gradcam", 0.7], {"feature": feature}))["data"]
-    return again[4] == shown[4]
+    return heatmap in again
 
 
 def main() -> None:

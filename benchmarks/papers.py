@@ -27,7 +27,6 @@ LABELLED = ("tonguexpert", "clinic", "wild", "coatings")
 COMPARED = ["tongue_color", "fissures", "coating_thickness"]
 PLANS = {name: Plan([name], steps=2000, batch=8, size=96) for name in ("vgg16-unet", "unet", "resunet", "double-unet")}
 SEPARATE = Plan(["separate-resnet34"], features=COMPARED, steps=400, batch=32)
-SHARED = Plan(["resnet34"], steps=400, batch=32)
 
 
 def trained(plan: Plan, data: Dataset, runs: Path) -> Weights:
@@ -75,11 +74,7 @@ def main(folder: Path, runs: Path) -> None:
         table(["segmenter", "parameters", "ms per photo", "source", "found", *MASK_SCORES.values()], rows), end="\n\n"
     )
 
-    classifiers = {
-        "separate, masked": trained(SEPARATE, data, runs),
-        "shared, same budget": trained(SHARED, data, runs),
-        "shared, bundled": default,
-    }
+    classifiers = {"separate, masked": trained(SEPARATE, data, runs), "shared, bundled": default}
     rows = [classifier_row(name, weights, data, runs) for name, weights in classifiers.items()]
     rows.append(["the paper's, on its photos", *("{} / {}".format(*PAPER[feature]) for feature in COMPARED)])
     print(table(["accuracy / macro-F1, mostly model-labelled", *(f"`{feature}`" for feature in COMPARED)], rows))
