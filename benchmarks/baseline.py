@@ -11,9 +11,9 @@ from pytorch_grad_cam import GradCAM
 from torchvision.models import resnet34
 
 from tongue_demo.features import FEATURES
-from tongue_demo.geometry import bounds
-from tongue_demo.locate import find_faces, landmark_file
-from tongue_demo.networks.vgg16_unet import Vgg16UNet
+from tongue_demo.networks.papers.vgg16_unet import Vgg16UNet
+from tongue_demo.photo.geometry import bounds
+from tongue_demo.pipeline.faces import find_faces, landmark_file
 
 
 def as_input(picture: np.ndarray, size: int) -> torch.Tensor:

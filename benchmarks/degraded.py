@@ -9,13 +9,13 @@ import cv2
 import numpy as np
 
 from tongue_demo import Analysis, Analyzer, NoTongueFound
-from tongue_demo.figures import percent, table
-from tongue_demo.geometry import scale, shift
+from tongue_demo.data.folders import read_dataset
 from tongue_demo.parallel import each_in_order
-from tongue_demo.quality import SPOILS
-from tongue_demo.read import read_photo
-from tongue_demo.training.folders import read_dataset
-from tongue_demo.training.selfies import tinted
+from tongue_demo.photo.decoding import read_photo
+from tongue_demo.photo.effects import tinted
+from tongue_demo.photo.geometry import scale, shift
+from tongue_demo.pipeline.quality import SPOILS
+from tongue_demo.weights.score_tables import percent, table
 
 PER_SOURCE = 30
 Change = Callable[[np.ndarray, Analysis, float], np.ndarray]

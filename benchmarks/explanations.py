@@ -8,11 +8,11 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from tongue_demo import Analysis, Analyzer, NoTongueFound
-from tongue_demo.figures import percent, table
-from tongue_demo.geometry import depth
+from tongue_demo.data.dataset import Sample
+from tongue_demo.data.folders import read_dataset
 from tongue_demo.parallel import each_in_order
-from tongue_demo.training.dataset import Sample
-from tongue_demo.training.folders import read_dataset
+from tongue_demo.photo.geometry import depth
+from tongue_demo.weights.score_tables import percent, table
 
 METHODS = ("gradcam", "layercam")
 CLASSES = {

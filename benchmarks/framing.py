@@ -9,52 +9,53 @@ import cv2
 import numpy as np
 
 from tongue_demo import Analysis, Analyzer, NoTongueFound
-from tongue_demo.figures import percent, table
-from tongue_demo.geometry import resample, sample, scale, shift
-from tongue_demo.locate import find_faces, landmark_file
+from tongue_demo.data.folders import read_dataset
+from tongue_demo.data.masks import TONGUE, UNKNOWN
+from tongue_demo.evaluation.predictions import mask_on_photo
 from tongue_demo.parallel import each_in_order
-from tongue_demo.training.camera import as_jpeg
-from tongue_demo.training.folders import read_dataset
-from tongue_demo.training.masks import TONGUE, UNKNOWN
-from tongue_demo.training.selfies import Subject, make_selfie, tinted
-from tongue_demo.training.subjects import load_subject
-from tongue_demo.training.trials import mask_on_photo
+from tongue_demo.photo.effects import as_jpeg, tinted
+from tongue_demo.photo.geometry import resample, sample, scale, shift
+from tongue_demo.pipeline.faces import find_faces, landmark_file
+from tongue_demo.training.augment.selfies import OutlinedPhoto, make_selfie
+from tongue_demo.training.outlined_photos import load_outlined_photo
+from tongue_demo.weights.score_tables import percent, table
 
 PER_SET = 60
 random = np.random.default_rng(0)
 
 
-def reframed(subject: Subject, side: float, angle: float = 0, width: float = 1) -> Subject:
-    matrix = subject.window(side, angle).matrix(640) @ shift(320, 0) @ scale(1 / width, 1) @ shift(-320, 0)
-    picture = as_jpeg(resample(subject.picture, matrix, (640, 640), outside=None), 75)
-    return replace(subject, picture=picture, mask=sample(subject.mask, matrix, (640, 640), nearest=True))
+def reframed(photo: OutlinedPhoto, side: float, angle: float = 0, width: float = 1) -> OutlinedPhoto:
+    matrix = photo.window(side, angle).matrix(640) @ shift(320, 0) @ scale(1 / width, 1) @ shift(-320, 0)
+    picture = as_jpeg(resample(photo.picture, matrix, (640, 640), outside=None), 75)
+    return replace(photo, picture=picture, mask=sample(photo.mask, matrix, (640, 640), nearest=True))
 
 
-def lit(*gains: float) -> Callable[[Subject], Subject]:
-    def change(subject: Subject) -> Subject:
-        noisy = tinted(subject.picture, np.array(gains)) + random.normal(0, 3, subject.picture.shape)
-        return replace(subject, picture=cv2.convertScaleAbs(noisy.clip(0)))
+def lit(*gains: float) -> Callable[[OutlinedPhoto], OutlinedPhoto]:
+    def change(photo: OutlinedPhoto) -> OutlinedPhoto:
+        noisy = tinted(photo.picture, np.array(gains)) + random.normal(0, 3, photo.picture.shape)
+        return replace(photo, picture=cv2.convertScaleAbs(noisy.clip(0)))
 
     return change
 
 
-def turned(subject: Subject) -> Subject:
+def turned(photo: OutlinedPhoto) -> OutlinedPhoto:
     turns = int(random.integers(1, 4))
-    return replace(subject, picture=np.rot90(subject.picture, turns).copy(), mask=np.rot90(subject.mask, turns))
+    return replace(photo, picture=np.rot90(photo.picture, turns).copy(), mask=np.rot90(photo.mask, turns))
 
 
-def paper_box_holds(subject: Subject) -> tuple[bool, bool]:
+def paper_box_holds(photo: OutlinedPhoto) -> tuple[bool, bool]:
     """Whether dlib finds a face, and whether the paper's box then holds 99% of the tongue."""
-    for face in find_faces(subject.picture, landmark_file()):
+    for face in find_faces(photo.picture, landmark_file()):
         left, top, right, bottom = np.clip(face.paper_box(), 0, None).astype(int)
-        return True, (subject.mask[top:bottom, left:right] == TONGUE).sum() >= 0.99 * (subject.mask == TONGUE).sum()
+        return True, (photo.mask[top:bottom, left:right] == TONGUE).sum() >= 0.99 * (photo.mask == TONGUE).sum()
     return False, False
 
 
 def main(data: Path, split: str = "test") -> None:
     photos = read_dataset(data).split(split)
     faces, clinic, wild = (
-        [load_subject(each) for each in photos if each.source == name][:PER_SET] for name in ("faces", "clinic", "wild")
+        [load_outlined_photo(each) for each in photos if each.source == name][:PER_SET]
+        for name in ("faces", "clinic", "wild")
     )
     hosts = (faces * PER_SET)[: len(clinic)]
     frontal = [make_selfie(face, donor, random, whole_mouth=True) for face, donor in zip(hosts, clinic, strict=True)]
@@ -80,19 +81,19 @@ def main(data: Path, split: str = "test") -> None:
     }
     analyzers = Analyzer(), Analyzer(landmarks="none")
 
-    def attempt(analyzer: Analyzer, subject: Subject) -> Analysis | None:
+    def attempt(analyzer: Analyzer, photo: OutlinedPhoto) -> Analysis | None:
         try:
-            return analyzer.analyze(subject.picture)
+            return analyzer.analyze(photo.picture)
         except NoTongueFound:
             return None
 
-    def trial(subject: Subject) -> list[float]:
-        result = attempt(analyzers[0], subject)
+    def prediction(photo: OutlinedPhoto) -> list[float]:
+        result = attempt(analyzers[0], photo)
         other = (
-            result if result and result.route == "whole_frame" else attempt(analyzers[1], subject)
+            result if result and result.route == "whole_frame" else attempt(analyzers[1], photo)
         )  # else dlib never ran
-        found = (mask_on_photo(result, result.photo_size) if result else False) & (subject.mask != UNKNOWN)
-        true = subject.mask == TONGUE
+        found = (mask_on_photo(result, result.photo_size) if result else False) & (photo.mask != UNKNOWN)
+        true = photo.mask == TONGUE
         iou = (found & true).sum() / (found | true).sum() if true.any() else np.nan
         labels = [each and [reading.label for reading in each.readings.values()] for each in (result, other)]
         return [
@@ -100,11 +101,11 @@ def main(data: Path, split: str = "test") -> None:
             iou,
             bool(result and result.route != "whole_frame"),
             labels[0] == labels[1],
-            *paper_box_holds(subject),
+            *paper_box_holds(photo),
         ]
 
     rows = [
-        [name, len(group), *map(percent, np.mean(list(each_in_order(trial, group, name)), 0))]
+        [name, len(group), *map(percent, np.mean(list(each_in_order(prediction, group, name)), 0))]
         for name, group in sets.items()
     ]
     header = [

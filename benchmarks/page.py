@@ -13,8 +13,8 @@ from playwright.sync_api import Page
 from benchmarks.harness import chromium, serving
 from tongue_demo import analyze
 from tongue_demo.features import FEATURES
-from tongue_demo.read import read_photo
-from tongue_demo.training.camera import as_jpeg
+from tongue_demo.photo.decoding import read_photo
+from tongue_demo.photo.effects import as_jpeg
 
 SLOW_4G = {"offline": False, "latency": 100, "downloadThroughput": 4e6 / 8, "uploadThroughput": 1.5e6 / 8}
 

@@ -14,13 +14,13 @@ import torch
 
 from benchmarks.harness import median_ms
 from tongue_demo import Analyzer
-from tongue_demo.figures import MASK_SCORES, PAPER, Figures, percent, table
-from tongue_demo.networks import SEGMENTERS
-from tongue_demo.training.dataset import Dataset
-from tongue_demo.training.evaluate import evaluate
-from tongue_demo.training.folders import read_dataset
-from tongue_demo.training.train import Plan, Trainer
-from tongue_demo.weights import MANIFEST, Weights, open_weights
+from tongue_demo.data.dataset import Dataset
+from tongue_demo.data.folders import read_dataset
+from tongue_demo.evaluation.evaluate import evaluate
+from tongue_demo.networks.segmenters import SEGMENTERS
+from tongue_demo.training.trainer import Plan, Trainer
+from tongue_demo.weights.loading import MANIFEST, Weights, open_weights
+from tongue_demo.weights.score_tables import MASK_SCORES, PAPER, Scores, percent, table
 
 SOURCES = ("clinic", "wild", "biohit")
 LABELLED = ("tonguexpert", "clinic", "wild", "coatings")
@@ -34,24 +34,24 @@ def trained(plan: Plan, data: Dataset, runs: Path) -> Weights:
     return open_weights(folder) if (folder / MANIFEST).exists() else Trainer(plan, data, open_weights(), folder).train()
 
 
-def scored(weights: Weights, data: Dataset, runs: Path, sources: Sequence[str], segmenter: str = "network") -> Figures:
+def scored(weights: Weights, data: Dataset, runs: Path, sources: Sequence[str], segmenter: str = "network") -> Scores:
     path = runs / f"{weights.manifest.version}-{segmenter}-{sources[0]}.json"
     if not path.exists():
-        figures = evaluate(Analyzer(weights), data, sources=sources, segmenter=segmenter, steadiness=False)
-        path.write_text(json.dumps(figures))
+        report = evaluate(Analyzer(weights), data, sources=sources, segmenter=segmenter, steadiness=False)
+        path.write_text(json.dumps(report))
     return json.loads(path.read_text())
 
 
 def segmenter_rows(name: str, weights: Weights, data: Dataset, runs: Path) -> list[list[Any]]:
     segmenter = "grabcut" if name == "grabcut" else "network"
-    figures = scored(weights, data, runs, SOURCES, segmenter)["sources"]
+    report = scored(weights, data, runs, SOURCES, segmenter)["sources"]
     parameters = sum(map(torch.numel, SEGMENTERS[name]().parameters())) if name in SEGMENTERS else 0
     photo = next(each.image for each in data.split("test") if each.source == "clinic")
     milliseconds = median_ms(partial(Analyzer(weights, device="cpu").analyze, photo, segmenter=segmenter), 5)
     about = [f"`{name}`", f"{parameters:,}", f"{milliseconds:.0f}"]
     return [
-        [*(about if source == SOURCES[0] else [""] * 3), f"`{source}`", percent(figures[source]["found"])]
-        + [percent(figures[source]["masks"][score]) for score in MASK_SCORES]
+        [*(about if source == SOURCES[0] else [""] * 3), f"`{source}`", percent(report[source]["found"])]
+        + [percent(report[source]["masks"][score]) for score in MASK_SCORES]
         for source in SOURCES
     ]
 

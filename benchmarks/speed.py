@@ -15,9 +15,9 @@ from PIL import Image
 from benchmarks.baseline import PaperPipeline
 from benchmarks.harness import median_ms
 from tongue_demo import Analyzer, NoTongueFound
-from tongue_demo.figures import table
-from tongue_demo.limits import photos_under
+from tongue_demo.data.photo_files import photos_under
 from tongue_demo.networks.runtime import has_bfloat16
+from tongue_demo.weights.score_tables import table
 
 CLI = (sys.executable, "-m", "tongue_demo")
 

@@ -17,12 +17,12 @@ import numpy as np
 from PIL import Image
 
 from tongue_demo import analyze
+from tongue_demo.data.dataset import Sample
+from tongue_demo.data.folders import read_dataset
+from tongue_demo.data.masks import TONGUE
 from tongue_demo.features import ORDINARY
-from tongue_demo.read import read_photo
-from tongue_demo.result import Reading
-from tongue_demo.training.dataset import Sample
-from tongue_demo.training.folders import read_dataset
-from tongue_demo.training.masks import TONGUE
+from tongue_demo.photo.decoding import read_photo
+from tongue_demo.pipeline.result import Reading
 from tongue_demo.ui.examples import GUIDE
 
 SIZE, RAYS, LEAST, MOST, CANDIDATES = 640, 180, 20, 30, 150

@@ -6,19 +6,19 @@ import pytest
 from photos import ROOT
 
 from tongue_demo import NoTongueFound
-from tongue_demo.training.evaluate import evaluate
-from tongue_demo.training.folders import read_dataset
+from tongue_demo.data.folders import read_dataset
+from tongue_demo.evaluation.evaluate import evaluate
 
 SHARED = ROOT.parent / "shared"
 pytestmark = pytest.mark.skipif(not (SHARED / "data").is_dir(), reason="needs the public photos in ../shared")
 
 
 def test_a_fixed_sample_keeps_its_scores(analyzer):
-    figures = evaluate(analyzer, read_dataset(SHARED / "data"), per_source=25, steadiness=False)
-    assert figures["finding"]["found"] >= 0.99
-    assert figures["sources"]["clinic"]["masks"]["miou"] >= 0.97
-    assert figures["sources"]["biohit"]["masks"]["iou"] >= 0.95
-    assert figures["mean"]["accuracy"] >= 0.85
+    report = evaluate(analyzer, read_dataset(SHARED / "data"), per_source=25, steadiness=False)
+    assert report["finding"]["found"] >= 0.99
+    assert report["sources"]["clinic"]["masks"]["miou"] >= 0.97
+    assert report["sources"]["biohit"]["masks"]["iou"] >= 0.95
+    assert report["mean"]["accuracy"] >= 0.85
 
 
 def test_photos_without_a_tongue_are_refused(analyzer):

@@ -2,7 +2,7 @@ import re
 from string import Formatter
 
 from tongue_demo.features import FEATURES
-from tongue_demo.quality import SPOILS
+from tongue_demo.pipeline.quality import SPOILS
 from tongue_demo.texts import catalogue
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from tongue_demo.errors import NoTongueFound, PhotoError, UnreadablePhoto, WeightsError
 
 if TYPE_CHECKING:
-    from tongue_demo.analyzer import Analyzer, analyze
-    from tongue_demo.result import Analysis, Reading
+    from tongue_demo.pipeline.analyzer import Analyzer, analyze
+    from tongue_demo.pipeline.result import Analysis, Reading
 
 __all__ = [
     "Analysis",
@@ -26,4 +26,4 @@ def __getattr__(name: str) -> Any:
     # Importing torch takes seconds, which `tongue-demo --help` and the first page should not wait for.
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return getattr(import_module(f"{__name__}.pipeline.{_MODULES[name]}"), name)

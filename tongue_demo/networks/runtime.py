@@ -42,16 +42,16 @@ def fold_batch_norms(module: nn.Module) -> None:
         fold_batch_norms(child)
 
 
-def place(network: nn.Module, device: torch.device) -> None:
+def move_to_device(network: nn.Module, device: torch.device) -> None:
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
 def prepare_for_inference(network: nn.Module, device: torch.device) -> None:
     fold_batch_norms(network.eval())
-    place(network.requires_grad_(False), device)
+    move_to_device(network.requires_grad_(False), device)
 
 
-def twin(network: Network) -> Network:
+def copy_sharing_parameters(network: Network) -> Network:
     """New modules on the same parameters."""
     return copy.deepcopy(network, {id(parameter): parameter for parameter in network.parameters()})
 
@@ -76,12 +76,12 @@ class PackedConvolution(nn.Module):
         return torch.ops.mkldnn._convolution_pointwise(features, kernel, self.bias, *self.geometry, "none", [], "")
 
 
-def quickest(network: Network, device: torch.device, dtype: torch.dtype = torch.float32) -> Network:
+def inference_copy(network: Network, device: torch.device, dtype: torch.dtype = torch.float32) -> Network:
     """A prepared network for forward passes alone. Only x86 processors gain, and only there does `dtype` count."""
     is_x86 = device.type == "cpu" and "AVX" in torch.backends.cpu.get_cpu_capability()
     if not (is_x86 and torch.backends.mkldnn.is_available()):
         return network
-    quick = twin(network)
+    quick = copy_sharing_parameters(network)
     for name, layer in list(quick.named_modules()):
         if isinstance(layer, nn.Conv2d):
             quick.set_submodule(name, PackedConvolution(layer, dtype))

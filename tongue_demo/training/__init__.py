@@ -1,1 +1,1 @@
-"""Data, augmentation, fitting and scoring. Serving never imports this package."""
+"""Fitting and calibration. Serving never imports this package."""

@@ -8,17 +8,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tongue_demo.evaluation.metrics import accuracy, macro_f1
 from tongue_demo.features import FEATURES
-from tongue_demo.geometry import resample
 from tongue_demo.networks.resnet import FeatureResNet
-from tongue_demo.networks.runtime import as_batch, mixed_precision, place
+from tongue_demo.networks.runtime import as_batch, mixed_precision, move_to_device
+from tongue_demo.photo.geometry import resample
 from tongue_demo.training import teacher as teaching
-from tongue_demo.training.camera import Light
+from tongue_demo.training.augment.camera import Light
+from tongue_demo.training.augment.jittered_crops import JitteredCrops
 from tongue_demo.training.crops import Crop
 from tongue_demo.training.fit import Run, Schedule, cosine, fit
-from tongue_demo.training.metrics import accuracy, macro_f1
 from tongue_demo.training.teacher import Teacher
-from tongue_demo.training.views import Views
 
 FROM_TEACHER = 0.8  # its share of the targets
 PHONE_LIGHT = Light(exposure=0.1, warmth=0.032, tint=0.01, gamma=0.05, saturation=0.04, shading=0.04, noise=0.008)
@@ -58,10 +58,10 @@ def train_classifier(
     run: Run,
     teacher: Teacher | None = None,
 ) -> None:
-    place(network, run.device)
+    move_to_device(network, run.device)
     features = list(network.heads)
     widths = [len(FEATURES[feature]) for feature in features]
-    views = Views(train, features, [recipe.size, teaching.SIZE] if teacher else [recipe.size], recipe.soft)
+    views = JitteredCrops(train, features, [recipe.size, teaching.SIZE] if teacher else [recipe.size], recipe.soft)
     class_weights = []
     for counts in torch.as_tensor(views.targets.sum(0), device=run.device).split(widths):
         weights = (counts + 20) ** -recipe.balance

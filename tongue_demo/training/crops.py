@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from tongue_demo.data.dataset import Sample
 from tongue_demo.errors import NoTongueFound
-from tongue_demo.geometry import Window, apply, bounds, box_matrix, corners, pitch
-from tongue_demo.locate import landmark_file
 from tongue_demo.parallel import each_in_order
-from tongue_demo.read import fitted, read_photo
-from tongue_demo.search import find_tongues
-from tongue_demo.segment import Segmenter
-from tongue_demo.training.dataset import Sample
+from tongue_demo.photo.decoding import fitted, read_photo
+from tongue_demo.photo.geometry import Window, apply, bounds, box_matrix, corners, pitch
+from tongue_demo.pipeline.faces import landmark_file
+from tongue_demo.pipeline.search import find_tongues
+from tongue_demo.pipeline.segment import Segmenter
 
 MASK_SIZE = 112
 LONGEST_SIDE = 704

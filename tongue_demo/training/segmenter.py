@@ -8,14 +8,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tongue_demo.data.masks import TONGUE, UNKNOWN
 from tongue_demo.networks.parts import MaskNetwork, Masks
-from tongue_demo.networks.runtime import as_batch, mixed_precision, place
-from tongue_demo.training.camera import Light
+from tongue_demo.networks.runtime import as_batch, mixed_precision, move_to_device
+from tongue_demo.training.augment.camera import Light
+from tongue_demo.training.augment.scenes import Scenes
+from tongue_demo.training.augment.selfies import OutlinedPhoto
 from tongue_demo.training.fit import Batches, Run, Schedule, cosine, fit, on_plateau
-from tongue_demo.training.masks import TONGUE, UNKNOWN
-from tongue_demo.training.scenes import Scenes
-from tongue_demo.training.selfies import Subject
-from tongue_demo.training.subjects import complete_outlines
+from tongue_demo.training.outlined_photos import complete_outlines
 
 ANY_LIGHT = Light(exposure=0.28, warmth=0.11, tint=0.045, gamma=0.2, saturation=0.3, shading=0.15, noise=0.025)
 FIRST_ROUND = 0.15  # share of our recipe's steps before unknown pixels are filled in
@@ -39,17 +39,17 @@ RECIPES = {
     "double-unet": Recipe(1e-4, on_plateau),
 }
 
-Sourced = Sequence[tuple[str, Subject]]
+Sourced = Sequence[tuple[str, OutlinedPhoto]]
 
 
 def train_segmenter(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, size: int, run: Run) -> None:
-    place(network, run.device)
-    if recipe.ours and any((subject.mask == UNKNOWN).any() for _, subject in train):
+    move_to_device(network, run.device)
+    if recipe.ours and any((photo.mask == UNKNOWN).any() for _, photo in train):
         steps = max(1, round(run.steps * FIRST_ROUND))
         first = replace(run, steps=steps, checkpoint=run.checkpoint.with_stem("first-round"))
         _fit(network, recipe, train, val, size, first)
-        sources, subjects = zip(*train, strict=True)
-        train = list(zip(sources, complete_outlines(subjects, network, size, run.device), strict=True))
+        sources, photos = zip(*train, strict=True)
+        train = list(zip(sources, complete_outlines(photos, network, size, run.device), strict=True))
         run = replace(run, steps=max(1, run.steps - steps), seed=run.seed + 1)
     _fit(network, recipe, train, val, size, run)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from tongue_demo.data.dataset import Sample
 from tongue_demo.features import FEATURES
-from tongue_demo.training.dataset import Sample
 
 # TonguExpert's grades and the model's, in our classes.
 GRADES = {

@@ -5,9 +5,9 @@ from typing import Any
 import gradio as gr
 from gradio.events import Dependency
 
-from tongue_demo.markup import render
+from tongue_demo.render.html import render
 from tongue_demo.ui.service import Service
-from tongue_demo.ui.widgets import AT_ONCE, Picker, Updates, html
+from tongue_demo.ui.widgets import UNQUEUED, Picker, Updates, html
 
 
 class CompareTab:
@@ -18,18 +18,18 @@ class CompareTab:
                 self.pickers = [Picker(service, side, f"compare.{side}") for side in ("first", "second")]
             self.comparison = html("comparison", "outcome")
 
-    def worded(self, language: str) -> Updates:
-        first, second = (picker.worded(language) for picker in self.pickers)
+    def localized_updates(self, language: str) -> Updates:
+        first, second = (picker.localized_updates(language) for picker in self.pickers)
         return first | second | self._show(language, None, None)
 
-    def connect(self, language: gr.Radio, reworded: Dependency) -> None:
+    def connect(self, language: gr.Radio, relocalized: Dependency) -> None:
         tokens = [picker.token for picker in self.pickers]
         redraw: dict[str, Any] = {
             "fn": self._show,
             "inputs": [language, *tokens],
             "outputs": [self.comparison],
-        } | AT_ONCE
-        reworded.then(**redraw)
+        } | UNQUEUED
+        relocalized.then(**redraw)
         gr.on([token.change for token in tokens], **redraw)
         for picker in self.pickers:
             picker.on_photo(

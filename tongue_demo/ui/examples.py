@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tongue_demo.data.examples import PACKAGE, SYNTHETIC
+from tongue_demo.data.photo_files import photos_under
 from tongue_demo.errors import DataError, UnreadablePhoto
-from tongue_demo.limits import photos_under
-from tongue_demo.pictures import data_uri
-from tongue_demo.read import read_photo
+from tongue_demo.photo.decoding import read_photo
+from tongue_demo.render.pictures import data_uri
 
-PACKAGE = Path(__file__).parent.parent
-# A wheel carries the repository's examples inside the package.
-SYNTHETIC = PACKAGE / "examples" if (PACKAGE / "examples").is_dir() else PACKAGE.parent / "examples"
 GUIDE = PACKAGE / "ui" / "guide"
 MOST_EXAMPLES = 60
 

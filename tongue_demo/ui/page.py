@@ -6,13 +6,13 @@ import gradio as gr
 from gradio_client.utils import is_http_url_like
 
 from tongue_demo.errors import PhotoError
-from tongue_demo.markup import render
+from tongue_demo.render.html import render
 from tongue_demo.texts import LANGUAGES, text
 from tongue_demo.ui.compare_tab import CompareTab
 from tongue_demo.ui.examples import guide_pictures
 from tongue_demo.ui.read_tab import ReadTab
 from tongue_demo.ui.service import Service
-from tongue_demo.ui.widgets import AT_ONCE, IN_TURN, PRIVATE, Updates, html
+from tongue_demo.ui.widgets import PRIVATE, QUEUED, UNQUEUED, Updates, html
 
 
 def build_page(service: Service) -> gr.Blocks:
@@ -36,22 +36,22 @@ def build_page(service: Service) -> gr.Blocks:
             with gr.Tab() as tabs["model"]:
                 model = html("model")
 
-        def worded(language: str) -> Updates:
+        def localized_updates(language: str) -> Updates:
             return {
                 header: render("page.header", language),
                 disclaimer: render("page.disclaimer", language),
                 guide: render("page.guide", language, illustrations),
                 model: render("page.model", language, service.weights.manifest),
                 **{tab: gr.update(label=text(language, f"page.{name}_tab")) for name, tab in tabs.items()},
-                **read.worded(language),
-                **compare.worded(language),
+                **read.localized_updates(language),
+                **compare.localized_updates(language),
             }
 
-        english = worded("en")
+        english = localized_updates("en")
         _start_with(english)
-        reworded = language.change(worded, language, list(english), **AT_ONCE)
-        read.connect(language, reworded)
-        compare.connect(language, reworded)
+        relocalized = language.change(localized_updates, language, list(english), **UNQUEUED)
+        read.connect(language, relocalized)
+        compare.connect(language, relocalized)
         language.change(None, language, js="(code) => { document.documentElement.lang = code; }", **PRIVATE)
         page.load(None, None, language, js="() => navigator.language.startsWith('zh') ? 'zh' : 'en'", **PRIVATE)
         _add_endpoint(service)
@@ -83,4 +83,4 @@ def _add_endpoint(service: Service) -> None:
 
     photo, answer = gr.File(label="image", visible=False), gr.JSON(visible=False)
     photo.async_move_resource_to_block_cache = leave_in_place  # type: ignore[method-assign, assignment]
-    gr.Button(visible=False).click(analyze, photo, answer, api_name="analyze", preprocess=False, **IN_TURN)
+    gr.Button(visible=False).click(analyze, photo, answer, api_name="analyze", preprocess=False, **QUEUED)

@@ -6,13 +6,13 @@ from typing import Any
 import gradio as gr
 from gradio.events import Dependency
 
-from tongue_demo import pictures
 from tongue_demo.features import FEATURES
-from tongue_demo.markup import class_name, render, report
-from tongue_demo.result import Analysis
+from tongue_demo.pipeline.result import Analysis
+from tongue_demo.render import pictures
+from tongue_demo.render.html import class_name, render, report
 from tongue_demo.texts import text
-from tongue_demo.ui.service import Service, Visit
-from tongue_demo.ui.widgets import AT_ONCE, IN_TURN, PRIVATE, Picker, Updates, html
+from tongue_demo.ui.service import Outcome, Service
+from tongue_demo.ui.widgets import PRIVATE, QUEUED, UNQUEUED, Picker, Updates, html
 
 ROW_TAPPED = """element.addEventListener("click", ({ target }) => {
     const row = target.closest("[data-feature]");
@@ -64,14 +64,14 @@ class ReadTab:
         panels = [self.refusal, self.lead, self.table, self.heatmap, self.gallery, self.details]
         return [*panels, self.feature, self.label, self.segmenter]
 
-    def worded(self, language: str) -> Updates:
+    def localized_updates(self, language: str) -> Updates:
         def choices(label: str, *values: str) -> dict[str, Any]:
             return gr.update(
                 label=text(language, label), choices=[(text(language, f"page.{each}"), each) for each in values]
             )
 
         features = [(text(language, f"features.{feature}.name"), feature) for feature in FEATURES]
-        return self.picker.worded(language) | {
+        return self.picker.localized_updates(language) | {
             self.feature: gr.update(label=text(language, "page.feature"), choices=features),
             self.label: gr.update(label=text(language, "page.class")),
             self.method: choices("page.method", "gradcam", "layercam"),
@@ -82,16 +82,16 @@ class ReadTab:
             self.reviewer: gr.update(label=text(language, "result.details")),
         }
 
-    def connect(self, language: gr.Radio, reworded: Dependency) -> None:
+    def connect(self, language: gr.Radio, relocalized: Dependency) -> None:
         view = [language, self.method, self.opacity]
         state = [self.picker.token, self.feature, self.label, *view]
-        heat: dict[str, Any] = {"inputs": state, "outputs": self.outputs, **AT_ONCE}
+        heat: dict[str, Any] = {"inputs": state, "outputs": self.outputs, **UNQUEUED}
         self.picker.on_photo(self._show_new, view, self.outputs, outcome="#outcome")
         gr.on([self.label.input, self.method.input, self.opacity.input], self._switch, **heat)
         self.feature.input(lambda token, feature, _label, *view: self._switch(token, feature, None, *view), **heat)
         self.table.select(self._tap, **heat)
-        reworded.then(self._show_again, **heat)
-        self.segmenter.input(self._outline_again, [self.segmenter, *state], self.outputs, **PRIVATE, **IN_TURN)
+        relocalized.then(self._show_again, **heat)
+        self.segmenter.input(self._outline_again, [self.segmenter, *state], self.outputs, **PRIVATE, **QUEUED)
         for button, save in ((self.save_report, self._as_report), (self.save_json, self._as_json)):
             self._connect_download(button, save, language)
 
@@ -102,15 +102,15 @@ class ReadTab:
                 return {self.download: ""} | self._refuse(visit, language)
             return {self.download: json.dumps(save(visit, language))}
 
-        prepared = button.click(prepare, [self.picker.token, language], [self.download, *self.outputs], **AT_ONCE)
+        prepared = button.click(prepare, [self.picker.token, language], [self.download, *self.outputs], **UNQUEUED)
         prepared.success(None, self.download, js=SAVE, **PRIVATE)
 
-    def _as_report(self, visit: Visit, language: str) -> dict[str, str]:
+    def _as_report(self, visit: Outcome, language: str) -> dict[str, str]:
         assert visit.result
         content = report(visit.result, language, text(language, "result.synthetic") * visit.synthetic)
         return {"name": "tongue-reading.html", "type": "text/html", "content": content}
 
-    def _as_json(self, visit: Visit, _language: str) -> dict[str, str]:
+    def _as_json(self, visit: Outcome, _language: str) -> dict[str, str]:
         assert visit.result
         return {
             "name": "tongue-reading.json",
@@ -118,7 +118,7 @@ class ReadTab:
             "content": json.dumps(visit.result.to_dict(), indent=1),
         }
 
-    def _show_new(self, visit: Visit, *view: Any) -> Updates:
+    def _show_new(self, visit: Outcome, *view: Any) -> Updates:
         feature = next(iter(visit.result.standing_out if visit.result else []), "tongue_color")
         return self._show(visit, feature, None, *view) | {self.segmenter: gr.update(value="network")}
 
@@ -138,7 +138,7 @@ class ReadTab:
             self._heat(visit.result, feature, label, language, *look) if visit.result else self._refuse(visit, language)
         )
 
-    def _show(self, visit: Visit, feature: str, label: str | None, language: str, *look: Any) -> Updates:
+    def _show(self, visit: Outcome, feature: str, label: str | None, language: str, *look: Any) -> Updates:
         if not visit.result:
             return self._refuse(visit, language)
         return self._heat(visit.result, feature, label, language, *look) | {
@@ -162,6 +162,6 @@ class ReadTab:
             ),
         }
 
-    def _refuse(self, visit: Visit, language: str) -> Updates:
+    def _refuse(self, visit: Outcome, language: str) -> Updates:
         cleared: Updates = dict.fromkeys((self.lead, self.table, self.heatmap, self.gallery, self.details), "")
         return cleared | {self.refusal: render("page.refusal", language, visit)}

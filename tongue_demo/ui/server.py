@@ -9,12 +9,13 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from tongue_demo.limits import MAX_UPLOAD_BYTES
-from tongue_demo.locate import landmark_file
-from tongue_demo.ui.examples import PACKAGE, load_examples
+from tongue_demo.data.examples import PACKAGE
+from tongue_demo.photo.limits import MAX_UPLOAD_BYTES
+from tongue_demo.pipeline.faces import landmark_file
+from tongue_demo.ui.examples import load_examples
 from tongue_demo.ui.service import Service
 from tongue_demo.ui.uploads import upload_folder
-from tongue_demo.weights import WeightsSource, open_weights
+from tongue_demo.weights.loading import WeightsSource, open_weights
 
 MOST_WAITING = 32
 SWEEP_SECONDS = 10
@@ -61,7 +62,7 @@ def serve(
             server_name=host,
             server_port=port,
             theme=gr.themes.Base(primary_hue="teal", neutral_hue="slate", font=system_fonts, font_mono=["monospace"]),
-            css_paths=[PACKAGE / "templates/style.css", PACKAGE / "ui/page.css"],
+            css_paths=[PACKAGE / "render/templates/style.css", PACKAGE / "ui/page.css"],
             max_file_size=MAX_UPLOAD_BYTES,
             share=False,
             footer_links=[],

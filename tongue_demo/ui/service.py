@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from cachetools import TTLCache
 
-from tongue_demo import pictures
 from tongue_demo.errors import PhotoError
-from tongue_demo.read import read_photo
-from tongue_demo.result import Analysis
+from tongue_demo.photo.decoding import read_photo
+from tongue_demo.pipeline.result import Analysis
+from tongue_demo.render import pictures
 from tongue_demo.ui.examples import Examples
 from tongue_demo.ui.uploads import delete_old
-from tongue_demo.weights import Weights
+from tongue_demo.weights.loading import Weights
 
 if TYPE_CHECKING:
-    from tongue_demo.analyzer import Analyzer
+    from tongue_demo.pipeline.analyzer import Analyzer
 
 RESULT_SECONDS = 8 * 60  # with the wait in the queue and for the next sweep, inside the promised ten minutes
 UNCLAIMED_SECONDS = 45  # an upload that no result needs
@@ -30,7 +30,7 @@ TURNED_AWAY = "busy"  # the token of a photo for which the queue had no room
 
 
 @dataclass(frozen=True)
-class Visit:
+class Outcome:
     """One photo's outcome: a result or an error."""
 
     path: Path | None = None
@@ -44,7 +44,7 @@ class Service:
     def __init__(self, weights: Weights, examples: Examples, uploads: Path, landmarks: str | None) -> None:
         self.weights, self.examples, self.uploads, self._landmarks = weights, examples, uploads, landmarks
         # Each entry is a list, so that its visit can be redone without living any longer.
-        self._visits: TTLCache[str, list[Visit]] = TTLCache(MOST_RESULTS, RESULT_SECONDS)
+        self._visits: TTLCache[str, list[Outcome]] = TTLCache(MOST_RESULTS, RESULT_SECONDS)
         self._lock = threading.Lock()
         # One thread does all network work: each photo then has every core, and memory has one peak.
         self._worker = ThreadPoolExecutor(1)
@@ -75,9 +75,11 @@ class Service:
         if entry and entry[0].path:
             entry[0] = self._worker.submit(self._visit, entry[0].path, segmenter).result()
 
-    def visit(self, token: str) -> Visit:
+    def visit(self, token: str) -> Outcome:
         with self._lock:
-            return self._visits.get(token, [Visit(error=PhotoError("busy" if token == TURNED_AWAY else "expired"))])[0]
+            return self._visits.get(token, [Outcome(error=PhotoError("busy" if token == TURNED_AWAY else "expired"))])[
+                0
+            ]
 
     def heat_overlay(self, result: Analysis, feature: str, label: str, method: str, opacity: float) -> np.ndarray:
         if method == "gradcam":  # runs no network, so need not wait for other visitors' photos
@@ -99,12 +101,12 @@ class Service:
         return path
 
     def _loaded(self) -> "Analyzer":
-        from tongue_demo.analyzer import Analyzer
+        from tongue_demo.pipeline.analyzer import Analyzer
 
         self._analyzer = self._analyzer or Analyzer(self.weights, landmarks=self._landmarks, save_memory=True)
         return self._analyzer
 
-    def _visit(self, path: Path, segmenter: str) -> Visit:
+    def _visit(self, path: Path, segmenter: str) -> Outcome:
         analyzer, preview = self._loaded(), None
         try:
             start = time.perf_counter()
@@ -115,9 +117,9 @@ class Service:
         except PhotoError as error:
             return _refused(error, preview)
         synthetic = self.examples.synthetic and path in self.examples.paths
-        return Visit(path, replace(result, timings=result.timings | read), None, preview, synthetic)
+        return Outcome(path, replace(result, timings=result.timings | read), None, preview, synthetic)
 
 
-def _refused(error: PhotoError, preview: np.ndarray | None = None) -> Visit:
+def _refused(error: PhotoError, preview: np.ndarray | None = None) -> Outcome:
     # A copy, since the error's traceback holds on to the whole decoded photo.
-    return Visit(error=PhotoError(error.code, error.details), preview=preview)
+    return Outcome(error=PhotoError(error.code, error.details), preview=preview)

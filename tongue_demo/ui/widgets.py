@@ -7,16 +7,16 @@ from typing import Any
 import gradio as gr
 from gradio.blocks import Block
 
-from tongue_demo.limits import MAX_UPLOAD_BYTES
-from tongue_demo.markup import render
+from tongue_demo.photo.limits import MAX_UPLOAD_BYTES
+from tongue_demo.render.html import render
 from tongue_demo.ui.service import TURNED_AWAY, Service
 
 Updates = dict[Block, Any]
 
 # Handlers take the browser's values as they are, because nothing is kept in Gradio's sessions to check them against.
 PRIVATE: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "preprocess": False}
-AT_ONCE: dict[str, Any] = PRIVATE | {"queue": False, "trigger_mode": "always_last"}
-IN_TURN: dict[str, Any] = {"concurrency_id": "analysis", "concurrency_limit": 2}
+UNQUEUED: dict[str, Any] = PRIVATE | {"queue": False, "trigger_mode": "always_last"}
+QUEUED: dict[str, Any] = {"concurrency_id": "analysis", "concurrency_limit": 2}
 
 
 def html(name: str, *classes: str, js: str | None = None) -> gr.HTML:
@@ -31,7 +31,7 @@ class Picker:
         self.control = html(name, js=Path(__file__).with_name("picker.js").read_text("utf-8"))
         self.token = gr.Textbox(visible=False)
 
-    def worded(self, language: str) -> Updates:
+    def localized_updates(self, language: str) -> Updates:
         return {
             self.control: render(
                 "page.picker", language, self.label, self.service.examples, MAX_UPLOAD_BYTES, self.with_tips
@@ -55,9 +55,9 @@ class Picker:
             document.querySelector("{outcome}")?.scrollIntoView({{behavior: "smooth", block: "start"}});
         }})"""
         outputs = [self.token, *outputs]
-        reading = self.control.submit(receive, inputs, outputs, trigger_mode="multiple", **PRIVATE, **IN_TURN)
+        reading = self.control.submit(receive, inputs, outputs, trigger_mode="multiple", **PRIVATE, **QUEUED)
         reading.success(None, js=reveal, **PRIVATE)
-        excuse = reading.failure(lambda *values: answer(TURNED_AWAY, *values), inputs, outputs, **AT_ONCE)
+        excuse = reading.failure(lambda *values: answer(TURNED_AWAY, *values), inputs, outputs, **UNQUEUED)
         excuse.success(None, js=reveal, **PRIVATE)
         # Not even that was answered, so the connection is gone.
         excuse.failure(None, js=f"() => {{ {state}.state = 'failed'; }}", **PRIVATE)

@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from photos import example, picture
+from pytorch_grad_cam import GradCAM
+from pytorch_grad_cam.utils.model_targets import ClassifierOutputTarget
+
+from tongue_demo.features import FEATURES
+from tongue_demo.photo.decoding import read_photo
+from tongue_demo.photo.geometry import depth
+from tongue_demo.pipeline.explain import OneHead, grad_cam
+from tongue_demo.pipeline.search import find_tongues
+from tongue_demo.render.pictures import class_to_show, heat_overlay
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_grad_cam_equals_the_librarys(analyzer, feature):
+    photo = read_photo(example("pale-tooth-marks"))
+    evidence = analyzer.classifiers[0](find_tongues(photo, analyzer.segmenter, None)[0].outline.upright(photo, 224))
+    model = OneHead(evidence.network, feature)
+    evidence = replace(evidence, cells=evidence.network.cells(evidence.images)[0])  # float32 on every processor
+    with GradCAM(model, [model.network.trunk.layer4]) as library:
+        for index in range(len(FEATURES[feature])):
+            expected = library(evidence.images.clone().requires_grad_(), [ClassifierOutputTarget(index)])[0]
+            assert np.abs(grad_cam(evidence, feature, index) - expected).max() < 2e-3
+
+
+@pytest.mark.parametrize("method", ["gradcam", "layercam"])
+def test_heat_turns_with_the_crop(analyzer, method):
+    upright, sideways = (analyzer.analyze(picture("red-tip-spots").rotate(degrees)) for degrees in (0, 90))
+    for result, axis in ((upright, 0), (sideways, 1)):
+        heat = result.heatmap("spots", "present", method)
+        assert heat.shape == result.mask.shape
+        assert heat.min() >= 0
+        assert 0.85 < heat.max() <= 1
+        root, tip = np.array_split(heat, 2, axis)
+        assert tip.sum() > 1.3 * root.sum()  # where the spots were drawn
+
+
+@pytest.mark.parametrize("method", ["gradcam", "layercam"])
+def test_tooth_marks_glow_nearer_the_rim_than_fissures(analyzer, method):
+    def mean_depth(name, feature):
+        result = analyzer.analyze(example(name))
+        return np.average(depth(result.mask), weights=result.heatmap(feature, "present", method) * result.mask)
+
+    assert mean_depth("pale-tooth-marks", "tooth_marks") < mean_depth("fissures", "fissures") - 0.1
+
+
+def test_a_sign_that_is_not_there_does_not_glow(clean):
+    def change(feature):
+        return np.abs(heat_overlay(clean, feature, class_to_show(clean, feature)).astype(int) - clean.crop).max()
+
+    assert change("peeling") < 5
+    assert change("fissures") > 80
+
+
+@pytest.mark.parametrize("arguments", [("cracks",), ("fissures", "deep"), ("fissures", None, "magic")])
+def test_a_wrong_name_lists_the_right_ones(clean, arguments):
+    with pytest.raises(ValueError, match="Choose from"):
+        clean.heatmap(*arguments)

@@ -1,0 +1,1 @@
+"""Label sheets, masks and folders of photos."""

@@ -1,0 +1,46 @@
+"""Labelled photos, as training and evaluation see them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from tongue_demo.data.masks import read_mask
+from tongue_demo.errors import DataError, UnreadablePhoto
+from tongue_demo.weights.manifest import LabelSource
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: str
+    source: str
+    split: str  # "train", "val" or "test"
+    image: Path
+    has_tongue: bool = True
+    mask_file: Path | None = None
+    box: tuple[float, ...] = ()  # centre x, centre y, width and height, as fractions
+    labels: dict[str, str] = field(default_factory=dict)  # what scores are measured against
+    opinions: dict[str, dict[str, str]] = field(default_factory=dict)  # other labels, by "model", "manual", "predicted"
+
+    def mask(self, size: tuple[int, int]) -> np.ndarray | None:
+        return read_mask(self.mask_file, size) if self.mask_file else None
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except UnreadablePhoto as error:
+            raise DataError(f"{self.image}: {error}") from error
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    description: str  # Markdown for the weights' card: what the photos are, their terms, and who labelled them
+    samples: list[Sample]
+    label_sources: dict[str, LabelSource]  # for each feature that has labels
+
+    def split(self, name: str) -> list[Sample]:
+        return [sample for sample in self.samples if sample.split == name]

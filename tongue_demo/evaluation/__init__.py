@@ -1,0 +1,1 @@
+"""Scoring weights through the whole pipeline."""

@@ -1,0 +1,1 @@
+"""The two papers' segmenters, and the VGG encoder that they share."""

@@ -1,0 +1,1 @@
+"""Decoding a photo, its colour, its limits, and windows onto it."""

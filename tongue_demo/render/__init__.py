@@ -1,0 +1,1 @@
+"""A result as pictures, HTML, a report or a table in the terminal."""

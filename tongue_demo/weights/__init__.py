@@ -1,0 +1,1 @@
+"""A weights folder: loading and saving it, its manifest and its card."""
