@@ -20,3 +20,16 @@ GROUPS = {"body": tuple(FEATURES)[:6], "coating": tuple(FEATURES)[6:]}
 
 # The class of each feature that does not stand out.
 ORDINARY = {feature: classes[0] for feature, classes in FEATURES.items()} | {"tongue_color": "light_red"}
+
+GRADES = ("mild", "marked")
+GRADE_HEADS = {sign: f"{sign}_grade" for sign in ("fissures", "tooth_marks")}
+
+# How a tongue is seen: put out with its upper surface to the camera, from below, lying in the mouth, or from the side.
+VIEWS = ("top", "under", "inside", "side", "none")
+# What the light and the camera did: the logarithms of red over blue, of green over both and of the saturation, and
+# the length of a smear in tenths of the crop.
+DISTORTIONS = ("warmth", "tint", "saturation", "smear")
+CHECK_HEADS = {"view": VIEWS, "distortions": DISTORTIONS}
+
+# Every head that a classifier can have, and its outputs.
+HEADS: dict[str, tuple[str, ...]] = FEATURES | dict.fromkeys(GRADE_HEADS.values(), GRADES) | CHECK_HEADS

@@ -1,8 +1,8 @@
 """Labelled photos, as training and evaluation see them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +18,17 @@ class Sample:
     source: str
     split: str  # "train", "val" or "test"
     image: Path
-    has_tongue: bool = True
+    view: str = "top"  # one of VIEWS
     mask_file: Path | None = None
     box: tuple[float, ...] = ()  # centre x, centre y, width and height, as fractions
     labels: dict[str, str] = field(default_factory=dict)  # what scores are measured against
-    opinions: dict[str, dict[str, str]] = field(default_factory=dict)  # other labels, by "model", "manual", "predicted"
+    opinions: dict[str, dict[str, str]] = field(default_factory=dict)  # other labels, by who gave them
+    measured: dict[str, float] = field(default_factory=dict)  # counts and areas of signs, by other software
+
+    @property
+    def has_tongue(self) -> bool:
+        """One that can be read."""
+        return self.view == "top"
 
     def mask(self, size: tuple[int, int]) -> np.ndarray | None:
         return read_mask(self.mask_file, size) if self.mask_file else None
@@ -44,3 +50,13 @@ class Dataset:
 
     def split(self, name: str) -> list[Sample]:
         return [sample for sample in self.samples if sample.split == name]
+
+    def holding_out(self, sources: Collection[str]) -> "Dataset":
+        """With the training photos of `sources` in `val`, where they speak for cameras that training never saw."""
+        if unknown := set(sources) - {sample.source for sample in self.samples}:
+            raise DataError(f"These photos have no source named {', '.join(sorted(unknown))}.")
+        moved = [
+            replace(each, split="val") if each.source in sources and each.split == "train" else each
+            for each in self.samples
+        ]
+        return replace(self, samples=moved)

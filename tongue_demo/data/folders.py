@@ -44,7 +44,7 @@ def read_dataset(folder: Path, labelled_by: LabelSource = "unstated") -> Dataset
             source="own",
             split=split,
             image=image,
-            has_tongue=row.cells.get("has_tongue") != "absent",
+            view="none" if row.cells.get("has_tongue") == "absent" else "top",
             mask_file=next((path for path in [*outlines, image.with_suffix(".json")] if path.is_file()), None),
             labels={feature: label for feature, label in row.cells.items() if feature in FEATURES},
         )

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from tongue_demo.data.corpus import PHONE_SOURCES
+from tongue_demo.data.opinions import PEOPLES_COLOURS
 from tongue_demo.evaluation import metrics
 from tongue_demo.evaluation.predictions import PERTURBATIONS, Prediction
 from tongue_demo.features import FEATURES
@@ -14,7 +15,6 @@ from tongue_demo.weights.score_tables import Scores
 
 RESAMPLES = 400
 NONE = -1  # no label, or a refused photo
-PEOPLES_COLOURS = {"light": ("pale", "ashen"), "regular": ("light_red",), "dark": ("red", "deep_red")}
 
 
 def score(predictions: Sequence[Prediction]) -> Scores:

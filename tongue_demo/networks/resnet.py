@@ -1,4 +1,4 @@
-"""The classifier: a ResNet-34 trunk with one pooled linear head per feature."""
+"""The classifier: a ResNet-34 trunk with one pooled linear head per feature, grade and check."""
 
 from collections import OrderedDict
 from collections.abc import Iterable
@@ -6,16 +6,16 @@ from collections.abc import Iterable
 from torch import Tensor, nn
 from torchvision.models import resnet34
 
-from tongue_demo.features import FEATURES
+from tongue_demo.features import HEADS
 from tongue_demo.networks.parts import Standardize, load_part
 
 
 class FeatureResNet(nn.Module):
-    def __init__(self, features: Iterable[str]) -> None:
+    def __init__(self, heads: Iterable[str]) -> None:
         super().__init__()
         self.standardize = Standardize()
         self.trunk = nn.Sequential(OrderedDict(list(resnet34().named_children())[:-2]))
-        self.heads = nn.ModuleDict({feature: nn.Linear(512, len(FEATURES[feature])) for feature in features})
+        self.heads = nn.ModuleDict({name: nn.Linear(512, len(HEADS[name])) for name in heads})
         for parameter in self.heads.parameters():
             # Softmax never trains away what the classes' weights share, and it would show in every heatmap.
             nn.init.zeros_(parameter)
@@ -29,4 +29,4 @@ class FeatureResNet(nn.Module):
 
     def forward(self, images: Tensor) -> dict[str, Tensor]:
         pooled = self.cells(images).mean((1, 2))
-        return {feature: head(pooled) for feature, head in self.heads.items()}
+        return {name: head(pooled) for name, head in self.heads.items()}

@@ -4,6 +4,7 @@ Coordinates are continuous: pixel (0, 0) covers 0..1, so a change of scale is a 
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -68,6 +69,10 @@ class Window:
         low, high = upright.min(0), upright.max(0)
         x, y = apply(turn(angle), (low + high) / 2)
         return cls(float(x), float(y), float((high - low).max() * margin), angle)
+
+    @classmethod
+    def whole(cls, size: Sequence[int]) -> "Window":
+        return cls(size[0] / 2, size[1] / 2, max(size))
 
     def matrix(self, size: int) -> Matrix:
         """From a `size`-pixel picture of this window to the photo."""

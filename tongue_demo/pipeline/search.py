@@ -35,7 +35,7 @@ class Sighting:
 
 def find_tongues(photo: Photo, segmenter: Segmenter, landmark_file: Path | None) -> list[Sighting]:
     """Every tongue seen, largest first; never none."""
-    frame = Window(photo.size[0] / 2, photo.size[1] / 2, max(photo.size))
+    frame = Window.whole(photo.size)
     coarse_size, fine_size = (32 * max(2, round(segmenter.size * share / 32)) for share in (5 / 8, 11 / 8))
     found: list[Sighting] = []
 

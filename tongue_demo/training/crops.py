@@ -1,22 +1,29 @@
 """The crops that the pipeline really makes, held in memory for the classifier."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from tongue_demo.data.dataset import Sample
+from tongue_demo.data.masks import TONGUE
 from tongue_demo.errors import NoTongueFound
 from tongue_demo.parallel import each_in_order
 from tongue_demo.photo.decoding import fitted, read_photo
 from tongue_demo.photo.geometry import Window, apply, bounds, box_matrix, corners, pitch
+from tongue_demo.photo.geometry import sample as sample_through
 from tongue_demo.pipeline.faces import landmark_file
+from tongue_demo.pipeline.outline import CLASSIFIER_MARGIN
 from tongue_demo.pipeline.search import find_tongues
 from tongue_demo.pipeline.segment import Segmenter
+from tongue_demo.training.augment.selfies import make_selfie
+from tongue_demo.training.outlined_photos import FACE_SOURCES, load_outlined_photo
 
 MASK_SIZE = 112
 LONGEST_SIDE = 704
+SELFIES_PER_FACE = 2
+STRAIGHT, ASIDE = 0.25, 0.65  # radians between tongue and mouth
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Crop:
     sample: Sample
     picture: np.ndarray  # the tongue's surroundings
     window: Window  # on `picture`: what the pipeline gives the classifier
-    mask: np.ndarray  # in that window
+    mask: np.ndarray  # in that window; empty where the window is the whole frame
 
 
 def make_crops(samples: Sequence[Sample], segmenter: Segmenter, cache: Path) -> list[Crop]:
@@ -48,8 +55,39 @@ def make_crops(samples: Sequence[Sample], segmenter: Segmenter, cache: Path) -> 
     return list(each_in_order(lambda each: _crop(each[0], Window(*each[1]), each[2]), found, "cutting crops"))
 
 
-def _crop(sample: Sample, window: Window, mask: np.ndarray) -> Crop:
-    photo = read_photo(sample.image)
+def whole_frames(samples: Sequence[Sample]) -> list[Crop]:
+    """What the classifier is shown when no tongue was found, to tell why."""
+
+    def whole(sample: Sample) -> Crop:
+        picture = read_photo(sample.image).overview(LONGEST_SIDE // 2)
+        return Crop(sample, picture, Window.whole(picture.shape[1::-1]), np.zeros((MASK_SIZE, MASK_SIZE), bool))
+
+    return list(each_in_order(whole, samples, "loading other views"))
+
+
+def selfie_crops(samples: Sequence[Sample], seed: int) -> list[Crop]:
+    """Tongues blended onto faces, pointing down or aside. The photos hold no real selfie of either kind."""
+    random = np.random.default_rng(seed)
+    hosts = [each for each in samples if each.source in FACE_SOURCES]
+    donors = [each for each in samples if each.source == "clinic"]
+    crops = []
+    for host, face in zip(hosts, each_in_order(load_outlined_photo, hosts, "finding faces"), strict=True):
+        for _ in range(SELFIES_PER_FACE if face.is_face and donors else 0):
+            donor = load_outlined_photo(donors[random.integers(len(donors))])
+            selfie = make_selfie(face, donor, random, whole_mouth=random.random() < 0.25)
+            points = np.argwhere(selfie.mask == TONGUE)[:, ::-1]
+            if len(points) < 100 or STRAIGHT < abs(selfie.angle) < ASIDE:
+                continue
+            # The segmenter often takes a tongue that points aside for an upright one.
+            window = Window.around(points, selfie.angle * random.random(), CLASSIFIER_MARGIN)
+            mask = sample_through(selfie.mask, window.matrix(MASK_SIZE), (MASK_SIZE, MASK_SIZE)) == TONGUE
+            view = "side" if abs(selfie.angle) > STRAIGHT else "top"
+            crops.append(_crop(replace(host, view=view), window, mask, selfie.picture))
+    return crops
+
+
+def _crop(sample: Sample, window: Window, mask: np.ndarray, picture: np.ndarray | None = None) -> Crop:
+    photo = read_photo(sample.image if picture is None else picture)
     box = bounds(apply(window.matrix(1), corners(1, 1)), photo.size, 0.2 * window.side)
     size = fitted((box[2] - box[0], box[3] - box[1]), LONGEST_SIDE)
     matrix = box_matrix(box, size)

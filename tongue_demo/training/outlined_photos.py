@@ -12,11 +12,14 @@ from tongue_demo.data.masks import BACKGROUND, TONGUE, UNKNOWN
 from tongue_demo.networks.parts import MaskNetwork
 from tongue_demo.networks.runtime import as_batch
 from tongue_demo.photo.decoding import read_photo
-from tongue_demo.photo.geometry import bounds, resample, sample
+from tongue_demo.photo.geometry import Window, bounds, resample, sample
 from tongue_demo.pipeline.faces import find_faces, landmark_file
+from tongue_demo.pipeline.segment import Segmenter
 from tongue_demo.training.augment.selfies import OutlinedPhoto, oval
 
 LONGEST_SIDE = 640
+FACE_SOURCES = ("faces", "portraits")
+LOOK_ALIKES = "look-alikes"  # stands for their source
 
 
 def load_outlined_photo(item: Sample) -> OutlinedPhoto:
@@ -34,13 +37,33 @@ def load_outlined_photo(item: Sample) -> OutlinedPhoto:
         return OutlinedPhoto(picture, mask, True, centre, extent)
     if item.has_tongue:
         return OutlinedPhoto(picture, mask, True, *_centre_and_extent(mask))
-    for face in find_faces(picture, landmark_file()) if item.source == "faces" else []:
+    for face in find_faces(picture, landmark_file()) if item.source in FACE_SOURCES else []:
         left, right, _ = face.mouth
         centre = (left + right) / 2 if face.landmarks is None else face.landmarks[[62, 66]].mean(0)
         return OutlinedPhoto(
-            picture, mask, False, centre, np.linalg.norm(right - left) * np.array([1, 0.5]), 0, face.landmarks
+            picture,
+            mask,
+            False,
+            centre,
+            np.linalg.norm(right - left) * np.array([1, 0.5]),
+            0,
+            face.landmarks,
+            is_face=True,
         )
     return OutlinedPhoto(picture, mask, False, size * (0.5, 0.55), size * (0.42, 0.25))
+
+
+def look_alikes(photos: Sequence[OutlinedPhoto], segmenter: Segmenter) -> list[OutlinedPhoto]:
+    """Photos without a tongue, centred on whatever `segmenter` would take a closer look at. The worst come more often."""
+    found = []
+    for each in photos:
+        photo = read_photo(each.picture)
+        for size in (segmenter.size * 5 // 8, segmenter.size):
+            for hint in segmenter.outlines(photo, Window.whole(photo.size), size, faint=True)[:2]:
+                if hint.extent.min() > 12:
+                    centred = replace(each, centre=hint.points.mean(0), extent=hint.extent, angle=hint.angle)
+                    found += [centred] * (1 + round(3 * hint.confidence))
+    return found
 
 
 def complete_outlines(

@@ -1,6 +1,7 @@
 """Training a segmenter: ours, or one of the papers' with its own loss and schedule."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,11 +12,12 @@ from torch.nn import functional
 from tongue_demo.data.masks import TONGUE, UNKNOWN
 from tongue_demo.networks.parts import MaskNetwork, Masks
 from tongue_demo.networks.runtime import as_batch, mixed_precision, move_to_device
+from tongue_demo.pipeline.segment import Segmenter
 from tongue_demo.training.augment.camera import Light
 from tongue_demo.training.augment.scenes import Scenes
 from tongue_demo.training.augment.selfies import OutlinedPhoto
 from tongue_demo.training.fit import Batches, Run, Schedule, cosine, fit, on_plateau
-from tongue_demo.training.outlined_photos import complete_outlines
+from tongue_demo.training.outlined_photos import LOOK_ALIKES, complete_outlines, look_alikes
 
 ANY_LIGHT = Light(exposure=0.28, warmth=0.11, tint=0.045, gamma=0.2, saturation=0.3, shading=0.15, noise=0.025)
 FIRST_ROUND = 0.15  # share of our recipe's steps before unknown pixels are filled in
@@ -29,10 +31,12 @@ class Recipe:
     dice: bool = False
     frozen_until: float = 0.0  # share of the steps with the encoder frozen
     ours: bool = False  # adds any way up, two sizes, weight decay and averaging, and a second round
+    adapts: bool = False  # starts from a trained network, which fills in unknown pixels and keeps its batch norms
 
 
 RECIPES = {
     "light-unet": Recipe(2e-3, cosine, dice=True, ours=True),
+    "adapt-segmenter": Recipe(4e-4, cosine, dice=True, ours=True, adapts=True),
     "vgg16-unet": Recipe(1e-4, lambda progress, _: 1 if progress < 0.5 else 0.1, dice=True, frozen_until=0.5),
     "unet": Recipe(1e-4, on_plateau),
     "resunet": Recipe(1e-4, on_plateau),
@@ -45,12 +49,17 @@ Sourced = Sequence[tuple[str, OutlinedPhoto]]
 def train_segmenter(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, size: int, run: Run) -> None:
     move_to_device(network, run.device)
     if recipe.ours and any((photo.mask == UNKNOWN).any() for _, photo in train):
-        steps = max(1, round(run.steps * FIRST_ROUND))
-        first = replace(run, steps=steps, checkpoint=run.checkpoint.with_stem("first-round"))
-        _fit(network, recipe, train, val, size, first)
+        if not recipe.adapts:
+            steps = max(1, round(run.steps * FIRST_ROUND))
+            first = replace(run, steps=steps, checkpoint=run.checkpoint.with_stem("first-round"))
+            _fit(network, recipe, train, val, size, first)
+            run = replace(run, steps=max(1, run.steps - steps), seed=run.seed + 1)
         sources, photos = zip(*train, strict=True)
-        train = list(zip(sources, complete_outlines(photos, network, size, run.device), strict=True))
-        run = replace(run, steps=max(1, run.steps - steps), seed=run.seed + 1)
+        mistaken = look_alikes(
+            [each for each in photos if not each.has_tongue], Segmenter(deepcopy(network), size, run.device)
+        )
+        train = list(zip(sources, complete_outlines(photos, network.eval(), size, run.device), strict=True))
+        train += [(LOOK_ALIKES, each) for each in mistaken]
     _fit(network, recipe, train, val, size, run)
 
 
@@ -59,6 +68,7 @@ def _fit(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, siz
 
     def loss(batch: list[Tensor], progress: float) -> Tensor:
         pictures, masks, directions, present = batch
+        network.train(not recipe.adapts)
         if recipe.frozen_until:
             network.get_submodule("encoder").requires_grad_(progress >= recipe.frozen_until)
         images = as_batch(pictures, run.device)
@@ -90,7 +100,16 @@ def _fit(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, siz
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.02 if recipe.ours else 0, fused=True)
     scenes = Scenes(train, size, recipe.ours)
-    fit(network, run, scenes, loss, validate, optimizer, recipe.schedule, average_over=0.05 if recipe.ours else 0)
+    fit(
+        network,
+        run,
+        scenes,
+        loss,
+        validate,
+        optimizer,
+        recipe.schedule,
+        average_over=0.2 if recipe.adapts else 0.05 * recipe.ours,
+    )
 
 
 def _mask_loss(logits: Tensor, masks: Tensor, dice: bool) -> Tensor:

@@ -6,10 +6,10 @@ The second pass always sees something rounded at its centre. Unless training doe
 import cv2
 import numpy as np
 
-from tongue_demo.photo.effects import tinted
+from tongue_demo.photo.effects import blend, tinted
 from tongue_demo.photo.geometry import Window, resample, scale, shift
 from tongue_demo.training.augment.camera import log_uniform
-from tongue_demo.training.augment.selfies import OutlinedPhoto, blend, blotches
+from tongue_demo.training.augment.selfies import OutlinedPhoto, blotches
 
 SIZE = 288
 PINKS = np.array([(225, 130, 140), (200, 70, 90), (240, 180, 190), (215, 90, 160), (220, 150, 120), (200, 40, 40)])

@@ -1,40 +1,95 @@
-"""The classifier's training pictures: the pipeline's own crops, jittered."""
+"""The classifier's training pictures: the pipeline's own crops, jittered and distorted."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from tongue_demo.data.corpus import PHONE_SOURCES
-from tongue_demo.photo.geometry import resample, sample, scale, shift, turn
-from tongue_demo.training.augment.camera import degrade
+from tongue_demo.photo.effects import blend, tinted
+from tongue_demo.photo.geometry import Matrix, resample, sample, scale, shift, turn
+from tongue_demo.training.augment.camera import degrade, log_uniform
+from tongue_demo.training.augment.distortions import distort
 from tongue_demo.training.crops import MASK_SIZE, Crop
-from tongue_demo.training.targets import target
+
+# Each kind's share of the draws. Within a kind, a source's share grows more slowly than its size.
+KINDS = {"labelled": 0.8, "top": 0.04, "side": 0.06, "under": 0.035, "inside": 0.035, "none": 0.03}
+SOURCE_POWER, PHONE_WEIGHT, WHOLE_FRAME_WEIGHT = 0.6, 2.5, 0.4
+TRANSPLANTED = 0.35  # share of the unlabelled crops that get another tongue's surface
 
 
 class JitteredCrops:
-    def __init__(self, crops: Sequence[Crop], features: Sequence[str], sizes: Sequence[int], soft: bool) -> None:
-        """Each view comes at all `sizes`. Only the first is degraded: a teacher sees the clean picture."""
-        self.crops, self.sizes = crops, sizes
-        self.targets = np.array([np.concatenate([target(c.sample, f, soft) for f in features]) for c in crops])
-        self.lots = [
-            index for index, crop in enumerate(crops) for _ in range(1 + (crop.sample.source in PHONE_SOURCES))
-        ]
+    def __init__(
+        self, crops: Sequence[Crop], targets: np.ndarray, size: int, harshness: Sequence[float], clean_size: int = 0
+    ) -> None:
+        """Each draw is one photo, seen once per `harshness`, and undistorted at any `clean_size` for a teacher."""
+        self.crops, self.targets = crops, targets
+        self.size, self.harshness, self.clean_size = size, harshness, clean_size
+        self.chances = _chances(crops)
+        self.donors = [crop for crop in crops if crop.sample.labels and crop.sample.source in PHONE_SOURCES]
 
     def __call__(self, random: np.random.Generator) -> tuple[np.ndarray, ...]:
-        """Targets, the mask, and the pictures."""
-        index = self.lots[random.integers(len(self.lots))]
+        """The targets; the masks, distortions and pictures, stacked by `harshness`; and any clean picture."""
+        index = random.choice(len(self.crops), p=self.chances)
         crop = self.crops[index]
-        zoom, stretch = math.exp(random.normal(0, 0.05)), math.exp(random.normal(0, 0.015))  # shape is a label
-        jitter = (
-            shift(*(0.5 + random.normal(0, 0.02, 2)))
-            @ turn(random.normal(0, 0.12))
-            @ scale(zoom * stretch * random.choice([-1, 1]), zoom / stretch)
-            @ shift(-0.5, -0.5)
-        )
-        to_photo = crop.window.matrix(1) @ jitter
-        first, *others = (resample(crop.picture, to_photo @ scale(1 / size), (size, size)) for size in self.sizes)
-        mask = sample(
-            crop.mask.view(np.uint8), scale(MASK_SIZE) @ jitter @ scale(1 / MASK_SIZE), (MASK_SIZE, MASK_SIZE)
-        )
-        return self.targets[index], mask, degrade(first, random, most_blur=0.8, least_quality=70), *others
+        looks = [self._look(crop, often, random) for often in self.harshness]
+        clean = [_cut(crop, _jitter(crop, random), self.clean_size)] if self.clean_size else []
+        return self.targets[index], *(np.stack(part) for part in zip(*looks, strict=True)), *clean
+
+    def _look(self, crop: Crop, often: float, random: np.random.Generator) -> tuple[np.ndarray, ...]:
+        jitter = _jitter(crop, random)
+        picture, mask = _cut(crop, jitter, self.size), _mask(crop, jitter)
+        outlined = bool(mask.any())
+        if outlined and self.donors and not crop.sample.labels and crop.sample.view not in ("under", "none"):
+            picture = self._transplant(picture, mask, random) if random.random() < TRANSPLANTED else picture
+        picture, distortions = distort(picture, mask if outlined and crop.sample.has_tongue else None, random, often)
+        return mask, distortions, degrade(picture, random, most_blur=0.8, least_quality=70)
+
+    def _transplant(self, picture: np.ndarray, mask: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """Wrong views come mostly from photos of sores. With an ordinary surface, only their pose can tell."""
+        donor = self.donors[random.integers(len(self.donors))]
+        jitter = _jitter(donor, random)
+        surface, both = _cut(donor, jitter, self.size), mask & _mask(donor, jitter)
+        alpha = cv2.resize(2 * cv2.blur(both.astype(np.float32), (13, 13)) - 1, (self.size, self.size))
+        here, there = (np.add(cv2.mean(each, (alpha > 0).view(np.uint8))[:3], 1) for each in (picture, surface))
+        return blend(picture, tinted(surface, (here / there) ** random.uniform(0.3, 1)), alpha)
+
+
+def _chances(crops: Sequence[Crop]) -> np.ndarray:
+    groups = [("labelled" if c.sample.labels else c.sample.view, c.sample.source, bool(c.mask.any())) for c in crops]
+    sizes = Counter(groups)
+    weights = np.array(
+        [
+            sizes[kind, source, outlined] ** (SOURCE_POWER - 1)
+            * (PHONE_WEIGHT if source in PHONE_SOURCES else 1)
+            * (1 if outlined else WHOLE_FRAME_WEIGHT)
+            for kind, source, outlined in groups
+        ]
+    )
+    kinds = np.array([kind for kind, *_ in groups])
+    for kind in set(kinds):
+        weights[kinds == kind] *= KINDS[kind] / weights[kinds == kind].sum()
+    return weights / weights.sum()
+
+
+def _jitter(crop: Crop, random: np.random.Generator) -> Matrix:
+    """Slight where there are labels, since shape is one. A whole frame is also looked into."""
+    reach = 1 if crop.sample.labels else 2.2
+    zoom, stretch = math.exp(random.normal(0, 0.05 * reach)), math.exp(random.normal(0, 0.015 * reach**2))
+    zoom *= 1 if crop.mask.any() else log_uniform(random, 0.55, 1)
+    return (
+        shift(*(0.5 + random.normal(0, 0.02 * reach, 2)))
+        @ turn(random.normal(0, 0.12 * reach**0.5))
+        @ scale(zoom * stretch * random.choice([-1, 1]), zoom / stretch)
+        @ shift(-0.5, -0.5)
+    )
+
+
+def _cut(crop: Crop, jitter: Matrix, size: int) -> np.ndarray:
+    return resample(crop.picture, crop.window.matrix(1) @ jitter @ scale(1 / size), (size, size))
+
+
+def _mask(crop: Crop, jitter: Matrix) -> np.ndarray:
+    return sample(crop.mask.view(np.uint8), scale(MASK_SIZE) @ jitter @ scale(1 / MASK_SIZE), (MASK_SIZE, MASK_SIZE))

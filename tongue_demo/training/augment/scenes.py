@@ -9,23 +9,26 @@ import cv2
 import numpy as np
 
 from tongue_demo.data.masks import BACKGROUND, TONGUE, UNKNOWN
-from tongue_demo.photo.effects import tinted
+from tongue_demo.photo.effects import blend, shaken, tinted
 from tongue_demo.photo.geometry import Matrix, Window, pitch, resample, sample, scale, shift
 from tongue_demo.training.augment.camera import degrade, from_afar, log_uniform
 from tongue_demo.training.augment.decoys import detail, drawing, recoloured
-from tongue_demo.training.augment.selfies import OutlinedPhoto, blend, blotches, make_selfie, oval
+from tongue_demo.training.augment.selfies import OutlinedPhoto, blotches, make_selfie, oval
+from tongue_demo.training.outlined_photos import FACE_SOURCES, LOOK_ALIKES
 
 BEYOND_PHOTO = 1  # a mask value that marks where a scene reaches past its photo
 MIX = {
-    "tongue": 0.45,
-    "tongue graft": 0.08,
+    "tongue": 0.42,
+    "tongue graft": 0.075,
     "mouth graft": 0.06,
     "shut graft": 0.025,
-    "face": 0.045,
-    "other": 0.12,
-    "detail": 0.12,
-    "drawing": 0.10,
+    "face": 0.04,
+    "look-alike": 0.19,
+    "other": 0.07,
+    "detail": 0.07,
+    "drawing": 0.05,
 }
+MOUTH_SOURCES = (*FACE_SOURCES, "chinrest", "mouths", "web", "forum")
 STAINS = ((40, 30, 25), (110, 75, 40), (205, 180, 90), (235, 230, 215), (110, 70, 120), (190, 50, 60))
 
 
@@ -37,9 +40,11 @@ class Scenes:
         self.others: dict[str, list[OutlinedPhoto]] = defaultdict(list)
         for source, photo in photos:
             (self.tongues if photo.has_tongue else self.others)[source].append(photo)
-        self.faces = self.others.get("faces", [])
-        self.shut_mouths = {source: self.others[source] for source in ("faces", "chinrest") if source in self.others}
-        self.clutter = {source: group for source, group in self.others.items() if source not in self.shut_mouths}
+        self.look_alikes = self.others.pop(LOOK_ALIKES, [])
+        faces = {source: [each for each in group if each.is_face] for source, group in self.others.items()}
+        self.faces = {source: group for source, group in faces.items() if group}
+        self.shut_mouths = self.faces | {source: self.others[source] for source in self.others.keys() & {"chinrest"}}
+        self.clutter = {source: group for source, group in self.others.items() if source not in MOUTH_SOURCES}
         outlined = {source: [each for each in group if _is_outlined(each)] for source, group in self.tongues.items()}
         self.outlined = {source: group for source, group in outlined.items() if group}
         # TonguExpert's crops are too tight to lend a whole mouth.
@@ -67,6 +72,9 @@ class Scenes:
         pixels = round(log_uniform(random, 26, 110) * pitch(matrix) * self.size / photo.extent.max())
         if random.random() < 0.35 and 24 <= pixels < self.size:
             picture = from_afar(picture, random, pixels)
+        if random.random() < 0.06:
+            length = random.uniform(0.02, 0.09) * photo.extent.max() / pitch(matrix)
+            picture = shaken(picture, min(length, 0.1 * self.size), random.uniform(0, math.pi))
         downs = np.linalg.solve(matrix[:2, :2], [[math.sin(photo.angle), 0], [math.cos(photo.angle), 1]])
         directions = (downs / np.linalg.norm(downs, axis=0)).T.ravel().astype(np.float32)
         present = np.array(photo.has_tongue and mask.any(), np.float32)
@@ -75,12 +83,14 @@ class Scenes:
     def _subject(self, random: np.random.Generator) -> OutlinedPhoto:
         kind = random.choice(list(MIX), p=list(MIX.values()))
         if kind in ("tongue graft", "mouth graft", "shut graft", "face") and self.faces and self.outlined:
-            face = self.faces[random.integers(len(self.faces))]
+            face = _draw(self.faces, random)
             donors = {"tongue graft": self.outlined, "mouth graft": self.mouths, "shut graft": self.shut_mouths}
             face = make_selfie(
                 face, _draw(donors[kind], random) if kind in donors else face, random, kind != "tongue graft"
             )
             return self._in_a_room(face, random) if self.clutter and random.random() < 0.5 else face
+        if kind == "look-alike" and self.look_alikes:
+            return self.look_alikes[random.integers(len(self.look_alikes))]
         if kind == "drawing" and self.clutter and self.outlined:
             return drawing(_draw(self.clutter, random), _draw(self.outlined, random), random)
         while kind == "detail" and random.random() < 0.95:
@@ -140,13 +150,16 @@ def _draw(sources: dict[str, list[OutlinedPhoto]], random: np.random.Generator) 
 
 
 def _recolour(picture: np.ndarray, mask: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Now and then give the skin another tone, the tongue a rare coating, or the photo no colour."""
+    """Now and then give the skin another tone, the tongue a rare coating, or the photo no colour or background."""
     kind = random.random()
     if kind < 0.15:
         skin = random.uniform(0.35, 1.1) ** np.array([1, random.uniform(1, 1.3), random.uniform(1, 1.5)])
         return blend(tinted(picture, skin), picture, cv2.blur(mask, (9, 9)) / 160)
     if kind > 0.97:  # a black-and-white photo is to be warned of, not refused
         return cv2.transform(picture, np.full((3, 3), 1 / 3))
+    if kind > 0.89:
+        ground = random.choice([np.zeros(3), np.full(3, 255), random.uniform(0, 255, 3)], p=(0.35, 0.5, 0.15))
+        return blend(np.full_like(picture, ground), picture, cv2.blur(mask, (3, 3)) / 255)
     if kind < 0.27:
         inside = cv2.distanceTransform(mask, cv2.DIST_L2, 3)
         alpha = (inside / (inside.max() + 1) * 3).clip(0, 1) * blotches(random, mask.shape, int(random.integers(3, 14)))

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from tongue_demo.data.masks import BACKGROUND, TONGUE
-from tongue_demo.photo.effects import tinted
+from tongue_demo.photo.effects import blend, tinted
 from tongue_demo.photo.geometry import Matrix, Window, bounds, resample, sample, scale, shift, turn
 
 LIPS, JAW = slice(48, 60), slice(3, 14)  # of dlib's 68 landmarks
@@ -27,6 +27,7 @@ class OutlinedPhoto:
     extent: np.ndarray  # width and height
     angle: float = 0.0  # of the tongue; the mouth is upright
     landmarks: np.ndarray | None = None
+    is_face: bool = False  # then `centre` and `extent` are its mouth's
 
     def window(self, side: float, angle: float = 0) -> Window:
         return Window(self.centre[0], self.centre[1], side, angle)
@@ -35,11 +36,6 @@ class OutlinedPhoto:
 def blotches(random: np.random.Generator, shape: tuple[int, ...], cells: int) -> np.ndarray:
     """Smooth noise in about 0..1."""
     return cv2.resize(random.random((cells, cells), np.float32), (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
-
-
-def blend(under: np.ndarray, over: np.ndarray, alpha: np.ndarray) -> np.ndarray:
-    alpha = alpha.astype(np.float32).clip(0, 1)
-    return cv2.blendLinear(over, under, alpha, 1 - alpha)
 
 
 def oval(shape: tuple[int, ...], centre: np.ndarray, radii: np.ndarray, edge: float) -> np.ndarray:
