@@ -1,6 +1,5 @@
 """What each fault of a photo costs, and when it is warned of: `python -m benchmarks.degraded DATA_FOLDER`."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,12 +7,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.arguments import data_parser
 from tongue_demo import Analysis, Analyzer, NoTongueFound
 from tongue_demo.data.folders import read_dataset
 from tongue_demo.parallel import each_in_order
-from tongue_demo.photo.decoding import read_photo
 from tongue_demo.photo.effects import tinted
 from tongue_demo.photo.geometry import scale, shift
+from tongue_demo.photo.reading import read_photo
 from tongue_demo.pipeline.quality import SPOILS
 from tongue_demo.weights.score_tables import percent, table
 
@@ -133,4 +133,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(**vars(data_parser(__doc__).parse_args()))

@@ -1,12 +1,12 @@
 """Whether heatmaps are faithful, and measurements move with the labels: `python -m benchmarks.explanations DATA`."""
 
-import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.arguments import data_parser
 from tongue_demo import Analysis, Analyzer, NoTongueFound
 from tongue_demo.data.dataset import Sample
 from tongue_demo.data.folders import read_dataset
@@ -101,4 +101,4 @@ def main(data: Path, split: str = "test") -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    main(**vars(data_parser(__doc__, "test").parse_args()))

@@ -1,6 +1,5 @@
 """A hard set made from the test photos, and the paper's dlib step alone: `python -m benchmarks.framing DATA`."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.arguments import data_parser
 from tongue_demo import Analysis, Analyzer, NoTongueFound
 from tongue_demo.data.folders import read_dataset
 from tongue_demo.data.masks import TONGUE, UNKNOWN
@@ -122,4 +122,4 @@ def main(data: Path, split: str = "test") -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    main(**vars(data_parser(__doc__, "test").parse_args()))

@@ -4,6 +4,7 @@ Each good photo has a size of its own, which its answer must repeat. Half of the
 half send what the page sends, and check that the heatmap they ask for afterwards is of their own photo.
 """
 
+import argparse
 import io
 import json
 import re
@@ -110,4 +111,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

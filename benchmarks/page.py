@@ -1,6 +1,6 @@
 """The page's speed in a real browser: `python -m benchmarks.page PHOTO...`."""
 
-import sys
+import argparse
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -13,8 +13,8 @@ from playwright.sync_api import Page
 from benchmarks.harness import chromium, serving
 from tongue_demo import analyze
 from tongue_demo.features import FEATURES
-from tongue_demo.photo.decoding import read_photo
 from tongue_demo.photo.effects import as_jpeg
+from tongue_demo.photo.reading import read_photo
 
 SLOW_4G = {"offline": False, "latency": 100, "downloadThroughput": 4e6 / 8, "uploadThroughput": 1.5e6 / 8}
 
@@ -94,4 +94,6 @@ def main(photos: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(name).resolve() for name in sys.argv[1:]])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path, nargs="+")
+    main([path.resolve() for path in parser.parse_args().photos])

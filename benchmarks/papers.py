@@ -4,7 +4,6 @@ Finished weights and scores in RUNS_FOLDER are reused, and an interrupted run re
 """
 
 import json
-import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 
 import torch
 
+from benchmarks.arguments import data_parser
 from benchmarks.harness import median_ms
 from tongue_demo import Analyzer
 from tongue_demo.data.dataset import Dataset
@@ -20,7 +20,8 @@ from tongue_demo.evaluation.evaluate import evaluate
 from tongue_demo.networks.segmenters import SEGMENTERS
 from tongue_demo.training.trainer import Plan, Trainer
 from tongue_demo.weights.loading import MANIFEST, Weights, open_weights
-from tongue_demo.weights.score_tables import MASK_SCORES, PAPER, Scores, percent, table
+from tongue_demo.weights.papers import PAPER
+from tongue_demo.weights.score_tables import MASK_SCORES, Scores, percent, table
 
 SOURCES = ("clinic", "wild", "biohit")
 LABELLED = ("tonguexpert", "clinic", "wild", "coatings")
@@ -81,4 +82,6 @@ def main(folder: Path, runs: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    parser = data_parser(__doc__)
+    parser.add_argument("runs", type=Path, help="where the weights and scores go")
+    main(*vars(parser.parse_args()).values())

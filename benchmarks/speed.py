@@ -1,5 +1,6 @@
 """The function and the CLI beside the paper's pipeline: `python -m benchmarks.speed PHOTOS [BULK_FOLDER]`."""
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -102,4 +103,7 @@ def main(photos: Path, bulk_folder: Path | None = None) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path, help="a folder of full-size photos")
+    parser.add_argument("bulk_folder", type=Path, nargs="?", help="a folder of 1,000 or more")
+    main(**vars(parser.parse_args()))

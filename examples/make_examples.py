@@ -21,7 +21,7 @@ from tongue_demo.data.dataset import Sample
 from tongue_demo.data.folders import read_dataset
 from tongue_demo.data.masks import TONGUE
 from tongue_demo.features import ORDINARY
-from tongue_demo.photo.decoding import read_photo
+from tongue_demo.photo.reading import read_photo
 from tongue_demo.pipeline.result import Reading
 from tongue_demo.ui.examples import GUIDE
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from photos import ROOT
+from photos import ROOT, gap
 
 from tongue_demo import NoTongueFound
 from tongue_demo.data.folders import read_dataset
@@ -36,3 +36,12 @@ def test_full_size_photos(analyzer, photo):
         result = analyzer.analyze(photo)
         assert 0.35 < result.mask.mean() < 0.7
         assert abs(result.angle) < 15
+
+
+@pytest.mark.parametrize(
+    ("case", "original"),
+    [("p3-by-code-points.heic", 1), ("p3-by-code-points.avif", 1), ("hdr-hlg.hif", 1), ("hdr-pq.hif", 2)],
+)
+def test_wide_and_hdr_colour_reads_like_the_original(analyzer, case, original):
+    results = map(analyzer.analyze, (SHARED / "cases" / case, SHARED / f"photos/phone-12mp-p3-{original}.jpg"))
+    assert gap(*results) < 0.03

@@ -36,3 +36,7 @@ class WeightsError(TongueDemoError):
 
 class DataError(TongueDemoError):
     """A training or evaluation folder cannot be used as it is."""
+
+
+class DeviceError(TongueDemoError, RuntimeError):
+    """The chosen device is not there."""

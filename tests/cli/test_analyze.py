@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import shutil
 import signal
@@ -95,3 +96,21 @@ def test_ctrl_c_keeps_the_finished_rows(tmp_path):
 def test_a_folder_without_photos_is_an_error(capsys):
     assert main(["analyze", "."]) == 2
     assert "no photos" in capsys.readouterr().err
+
+
+def test_a_missing_device_is_named(capsys):
+    for device in ("gpu", "cuda:99", "meta"):
+        assert main(["analyze", str(example("red")), "--device", device]) == 2
+        assert f"no device '{device}'" in capsys.readouterr().err
+
+
+def test_chinese_reaches_a_stream_that_lacks_it(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(printed := io.BytesIO(), "cp1252"))
+    assert main(["analyze", str(example("red")), "--language", "zh"]) == 0
+    assert "舌色" in printed.getvalue().decode()
+
+
+def test_a_link_to_itself_is_an_error_in_words(tmp_path, caplog):
+    (tmp_path / "loop.jpg").symlink_to("loop.jpg")
+    assert main(["analyze", "loop.jpg"]) == 1
+    assert "not found" in caplog.text

@@ -1,5 +1,8 @@
 import io
+import re
 import struct
+import subprocess
+import sys
 import zlib
 from contextlib import suppress
 
@@ -13,8 +16,8 @@ from photos import encoded, example, gap, in_display_p3, picture
 from PIL import Image, ImageOps
 
 from tongue_demo import UnreadablePhoto
-from tongue_demo.photo.decoding import read_photo
 from tongue_demo.photo.limits import MAX_BYTES
+from tongue_demo.photo.reading import read_photo
 
 
 def heic(image, **options):
@@ -50,6 +53,7 @@ FORMS = {
     "palette": lambda image: encoded(image.quantize(256), "PNG"),
     "16-bit": lambda image: cv2.imencode(".png", np.asarray(image)[..., ::-1].astype(np.uint16) * 257)[1].tobytes(),
     "tiff": lambda image: encoded(image, "TIFF", compression="tiff_lzw"),
+    "gif": lambda image: encoded(image, "GIF", save_all=True, append_images=[image.rotate(90).convert("L")]),
     "bmp": lambda image: encoded(image, "BMP"),
 }
 SMALL = {name: form(picture().resize((96, 64))) for name, form in FORMS.items()}
@@ -159,7 +163,7 @@ def test_too_many_bytes(tmp_path):
         read_photo(tmp_path / "big.jpg")
 
 
-@given(st.sampled_from(sorted(set(SMALL) - {"mpo"})), st.floats(0, 0.9))
+@given(st.sampled_from(sorted(set(SMALL) - {"mpo", "gif"})), st.floats(0, 0.9))
 @pytest.mark.filterwarnings("ignore")
 def test_a_truncated_file_is_never_read(form, share):
     with pytest.raises(UnreadablePhoto):
@@ -184,3 +188,41 @@ def test_only_rgb_bytes_pass_as_an_array(shape, dtype):
     else:
         with pytest.raises(UnreadablePhoto):
             read_photo(np.zeros(shape, dtype))
+
+
+@pytest.mark.parametrize("form", ["display p3", "progressive", "cmyk"])
+def test_a_jpeg_needs_its_pixels_but_not_its_end_marker(form):
+    whole = FORMS[form](picture())
+    for lost in (1, 2):
+        assert (read_photo(whole[:-lost]).overview(640) == read_photo(whole).overview(640)).all()
+    last_scan = list(re.finditer(b"\xff\xda", whole))[-1].start()
+    for end in (-40, last_scan):
+        with pytest.raises(UnreadablePhoto, match="truncated"):
+            read_photo(whole[:end])
+
+
+def test_a_raw_file_is_not_read_from_its_preview():
+    with pytest.raises(UnreadablePhoto, match="raw file"):
+        read_photo(encoded(picture(), "TIFF", tiffinfo={50706: b"\x01\x04\0\0"}))
+
+
+SHORT_OF_MEMORY = """
+import pathlib, resource, sys, psutil
+from tongue_demo import UnreadablePhoto
+from tongue_demo.photo.reading import read_photo
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 60_000_000,) * 2)
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    try:
+        read_photo(path)
+    except UnreadablePhoto as error:
+        print(error.code)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the limit")
+def test_too_little_memory_is_not_called_damage(tmp_path):
+    large = Image.new("RGB", (6000, 6000), "pink")
+    large.save(tmp_path / "a.jpg", progressive=True)
+    large.save(tmp_path / "a.png", compress_level=1)
+    large.save(tmp_path / "a.webp", method=0)
+    assert subprocess.check_output([sys.executable, "-c", SHORT_OF_MEMORY, tmp_path]).split() == [b"out_of_memory"] * 3

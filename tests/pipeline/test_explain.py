@@ -2,13 +2,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from photos import example, picture
 from pytorch_grad_cam import GradCAM
 from pytorch_grad_cam.utils.model_targets import ClassifierOutputTarget
 
+from tongue_demo import Analyzer
 from tongue_demo.features import FEATURES
-from tongue_demo.photo.decoding import read_photo
 from tongue_demo.photo.geometry import depth
+from tongue_demo.photo.reading import read_photo
 from tongue_demo.pipeline.explain import OneHead, grad_cam
 from tongue_demo.pipeline.search import find_tongues
 from tongue_demo.render.pictures import class_to_show, heat_overlay
@@ -59,3 +61,10 @@ def test_a_sign_that_is_not_there_does_not_glow(clean):
 def test_a_wrong_name_lists_the_right_ones(clean, arguments):
     with pytest.raises(ValueError, match="Choose from"):
         clean.heatmap(*arguments)
+
+
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_layer_cam_works_where_the_caller_turned_gradients_off(clean, mode):
+    with mode():
+        heat = Analyzer().analyze(example("fissures")).heatmap("fissures", method="layercam")
+    assert np.allclose(heat, clean.heatmap("fissures", method="layercam"), atol=0.02)

@@ -6,8 +6,8 @@ from photos import face, flower, gap, picture, selfie
 from PIL import Image, ImageDraw, ImageOps
 
 from tongue_demo import Analyzer, NoTongueFound
-from tongue_demo.photo.decoding import read_photo
 from tongue_demo.photo.geometry import Window
+from tongue_demo.photo.reading import read_photo
 from tongue_demo.pipeline.faces import Face, landmark_file
 from tongue_demo.pipeline.search import find_tongues
 

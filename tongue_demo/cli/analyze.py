@@ -15,7 +15,7 @@ def add_parser(commands: Commands) -> None:
         run,
         "analyze",
         "read photos and folders",
-        "Exit status: 0 all read, 1 some photo refused, 2 nothing could be done, 130 Ctrl-C.",
+        "Exit status: 0 all read, 1 some photo refused or left out, 2 nothing could be done, 130 Ctrl-C.",
     )
     parser.add_argument("photos", type=Path, nargs="+", metavar="PHOTO_OR_FOLDER")
     parser.add_argument(
@@ -36,27 +36,22 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from tongue_demo.cli import bulk
+    from tongue_demo.cli.bulk import BulkRun, list_photos
+    from tongue_demo.data.output_folder import OutputFolder
+    from tongue_demo.data.photo_files import LOSSES
     from tongue_demo.pipeline.analyzer import Analyzer
     from tongue_demo.render.terminal import print_result
 
-    single = len(options.photos) == 1 and not options.photos[0].is_dir()
+    listing = list_photos(options.photos)
+    single = len(options.photos) == 1 and listing.photos == options.photos
     out = options.out or (None if single and not (options.jsonl or options.extras) else Path("results"))
-    photos = bulk.collect_photos(options.photos, out)
     analyzer = Analyzer(options.weights, landmarks=options.landmarks, device=options.device)
-    if out:
-        bulk.claim_output(out, options.extras, options.overwrite)
-    done = refused = 0
-    try:
-        for outcome in bulk.analyze_photos(analyzer, photos, out, options.extras, options.jsonl, options.language):
-            done, refused = done + 1, refused + bool(outcome.error)
-            if single and outcome.result:
-                print_result(outcome.result, options.language)
-            elif single:
-                log.error("%s", outcome.error)
-    finally:
-        if out:
-            log.info(
-                "%d of %d photos are in %s, %d of them with an error.", done, len(photos), out / bulk.TABLE, refused
-            )
-    return 1 if refused else 0
+    bulk = BulkRun(analyzer.analyze, listing, options.extras, options.jsonl, options.language)
+    incomplete = any(listing.skipped[reason] for reason in LOSSES)
+    for outcome in bulk.into(OutputFolder(out), options.overwrite) if out else (each for each, _ in bulk.outcomes()):
+        incomplete |= bool(outcome.error)
+        if single and outcome.result:
+            print_result(outcome.result, options.language)
+        elif single:
+            log.error("%s", outcome.error)
+    return int(incomplete)

@@ -1,140 +1,130 @@
-"""`tongue-demo analyze`: photos and folders in, a table and optional files out."""
+"""Reading many photos into an output folder, which loses its earlier run only to a sound new one."""
 
-import csv
+import codecs
+import io
 import json
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, closing
+import logging
+import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from tongue_demo.data.photo_files import photos_under
+from tongue_demo.data.output_folder import EXTRAS, LINES, TABLE, UNFINISHED, OutputFolder, csv_line
+from tongue_demo.data.photo_files import Listing, Skip
 from tongue_demo.errors import DataError, PhotoError
-from tongue_demo.features import FEATURES
 from tongue_demo.parallel import each_in_order
-from tongue_demo.pipeline.analyzer import Analyzer
 from tongue_demo.pipeline.result import Analysis
 from tongue_demo.render.html import report
-from tongue_demo.texts import text
+from tongue_demo.render.table_row import COLUMNS, PhotoOutcome
 
-TABLE, LINES = "results.csv", "results.jsonl"
-EXTRAS = {"masks": ".png", "cutouts": ".png", "reports": ".html"}
-COLUMNS = [
-    "photo",
-    "error",
-    *(feature + suffix for feature in FEATURES for suffix in ("", "_confidence", "_uncertain")),
-    *("warnings", "left", "top", "right", "bottom", "coated_share", "length_to_width"),
-    *("label_sources", "weights_version", "output_name"),
-]
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Outcome:
-    photo: str
-    output_name: str  # unique in the run, whatever the photo's own name
-    result: Analysis | None = None
-    error: str = ""
+def list_photos(inputs: Sequence[Path]) -> Listing:
+    listing = Listing(lambda folder: OutputFolder(folder).contents())
+    for path in inputs:
+        listing.add(path)
+    for line in listing.summary():
+        log.warning("%s", line)
+    if not listing.photos:
+        raise DataError(f"There are no photos in {', '.join(map(str, inputs))}.")
+    return listing
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"photo": self.photo, "error": self.error or None, **(self.result.to_dict() if self.result else {})}
 
-    def to_row(self) -> dict[str, Any]:
-        # A path that starts with ./ is the same path, but neither a formula, a number nor a date to a spreadsheet.
-        is_text = self.photo[:1].isalpha() or self.photo.startswith(("/", "\\", "./", "../", "..\\"))
-        row: dict[str, Any] = {"photo": self.photo if is_text else f"./{self.photo}", "error": self.error}
-        if not (result := self.result):
-            return row
-        sources: dict[str, list[str]] = {}
-        for feature, reading in result.readings.items():
-            row |= {
-                feature: reading.label,
-                f"{feature}_confidence": round(reading.confidence, 3),
-                f"{feature}_uncertain": reading.uncertain,
-            }
-            sources.setdefault(text("en", f"label_sources.{reading.label_source}"), []).append(feature)
-        return row | {
-            "warnings": " ".join(result.warnings),
-            **dict(zip(("left", "top", "right", "bottom"), result.box, strict=True)),
-            **{name: result.measurements[name] for name in ("coated_share", "length_to_width")},
-            "label_sources": " | ".join(f"{source}: {' '.join(features)}" for source, features in sources.items()),
-            "weights_version": f"v{result.weights_version}",
-            "output_name": self.output_name,
+@dataclass
+class BulkRun:
+    read: Callable[[Path], Analysis]
+    listing: Listing
+    extras: Sequence[str] = ()
+    json_lines: bool = False
+    language: str = "en"
+
+    def outcomes(self) -> Iterator[tuple[PhotoOutcome, dict[Path, bytes]]]:
+        """Each photo's outcome and extra files."""
+        return each_in_order(self._read_one, list(self._names().items()), "reading")
+
+    def into(self, out: OutputFolder, overwrite: bool) -> Iterator[PhotoOutcome]:
+        """Yield each photo's outcome once its row is safely on disk."""
+        with out.locked():
+            self._check(out, overwrite)
+            replaces = bool(out.tables() or out.unchanged())
+            target = OutputFolder(out.path / UNFINISHED) if replaces else out
+            target.clear()
+            done = refused = 0
+            try:
+                # The byte-order mark tells Excel that the text is UTF-8.
+                target.append({TABLE: codecs.BOM_UTF8 + csv_line(COLUMNS)}, {})
+                for outcome, files in self.outcomes():
+                    target.append(self._rows(outcome), files)
+                    done, refused = done + 1, refused + bool(outcome.error)
+                    yield outcome
+                if replaces and refused == done:
+                    raise DataError(f"No photo could be read, so the earlier results in {out.path} are kept.")
+                if replaces:
+                    out.replace_with(target)
+                    target = out
+            finally:
+                total = len(self.listing.photos)
+                log.info(
+                    "%d of %d photos are in %s, %d of them with an error.", done, total, target.path / TABLE, refused
+                )
+
+    def _check(self, out: OutputFolder, overwrite: bool) -> None:
+        """Refuse, before anything is read, a run that would lose something."""
+        ours = out.unchanged()
+        if earlier := out.tables() + ours:
+            if not overwrite:
+                raise DataError(f"{earlier[0]} already exists. Choose another --out, or add --overwrite.")
+            missing = [path for path in self.listing.photos if not os.path.isfile(path)]
+            for path in missing + self.listing.skipped[Skip.UNREADABLE]:
+                raise DataError(
+                    f"{path} was not found or cannot be read, so the earlier results in {out.path} are kept."
+                )
+            doomed = {os.path.realpath(path) for path in [*ours, *OutputFolder(out.path / UNFINISHED).recorded()]}
+            for path in self.listing.photos:
+                if os.path.realpath(path) in doomed:
+                    raise DataError(f"{path} is part of the output that this run would replace. Choose another --out.")
+        wanted = {out.path / _extra_name(kind, name) for name in self._names().values() for kind in self.extras}
+        for path in sorted(wanted.difference(ours)):
+            if os.path.lexists(path):
+                raise DataError(
+                    f"{path} was not written by tongue-demo, or was changed. Move it, or choose another --out."
+                )
+
+    def _names(self) -> dict[Path, str]:
+        """For each photo's extra files: unique in the run, whatever the photo's own name."""
+        return {
+            path: f"photo{number:05}-" + "".join(each if each.isalnum() else "_" for each in path.stem[:50])
+            for number, path in enumerate(self.listing.photos, 1)
         }
 
-
-def collect_photos(inputs: Sequence[Path], out: Path | None) -> list[Path]:
-    """Each named file, and each photo under each named folder, once. Earlier output in `out` is no input."""
-    ours = {out.resolve() / name for name in EXTRAS} if out else set()
-    photos: dict[Path, Path] = {}
-    for given in inputs:
-        found = (
-            [path for path in photos_under(given) if path.resolve().parent not in ours] if given.is_dir() else [given]
-        )
-        if not found:
-            raise DataError(f"There are no photos in {given}.")
-        for path in found:
-            photos.setdefault(path.resolve(), path)
-    return list(photos.values())
-
-
-def claim_output(out: Path, extras: Collection[str], overwrite: bool) -> None:
-    earlier = [path for path in (out / TABLE, out / LINES) if path.exists()]
-    earlier += [path for kind, suffix in EXTRAS.items() for path in (out / kind).glob(f"photo{'[0-9]' * 5}*-*{suffix}")]
-    if earlier and not overwrite:
-        raise DataError(f"{earlier[0]} already exists. Choose another --out, or add --overwrite.")
-    for path in earlier:  # all of it, or an old mask could pass for a new row's
-        path.unlink()
-    out.mkdir(parents=True, exist_ok=True)
-    for name in extras:
-        (out / name).mkdir(exist_ok=True)
-
-
-def analyze_photos(
-    analyzer: Analyzer,
-    photos: Sequence[Path],
-    out: Path | None,
-    extras: Collection[str] = (),
-    lines: bool = False,
-    language: str = "en",
-) -> Iterator[Outcome]:
-    """Yield each photo's outcome once its row is safely on disk."""
-
-    def work(numbered: tuple[int, Path]) -> Outcome:
-        number, path = numbered
+    def _read_one(self, named: tuple[Path, str]) -> tuple[PhotoOutcome, dict[Path, bytes]]:
+        path, name = named
         printable = str(path).encode("utf-8", "backslashreplace").decode()
-        name = f"photo{number:05}-" + "".join(each if each.isalnum() else "_" for each in path.stem[:50])
         try:
-            result = analyzer.analyze(path)
+            result = self.read(path)
         except PhotoError as error:
-            return Outcome(printable, name, error=error.message(language))
-        for kind in extras if out else ():
-            _write_extra(kind, result, Path(out or "", kind, name + EXTRAS[kind]), Path(printable).name, language)
-        return Outcome(printable, name, result)
+            return PhotoOutcome(printable, name, error=error.message(self.language)), {}
+        files = {_extra_name(kind, name): self._extra(kind, result, Path(printable).name) for kind in self.extras}
+        return PhotoOutcome(printable, name, result), files
 
-    with ExitStack() as stack:
-        outcomes = stack.enter_context(closing(each_in_order(work, list(enumerate(photos, 1)), "reading")))
-        if not out:
-            yield from outcomes
-            return
-        # The byte-order mark tells Excel that the text is UTF-8.
-        file = stack.enter_context((out / TABLE).open("w", 1, "utf-8-sig", newline=""))
-        table = csv.DictWriter(file, COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
-        table.writeheader()
-        json_lines = stack.enter_context((out / LINES).open("w", 1, "utf-8")) if lines else None
-        for outcome in outcomes:
-            table.writerow(outcome.to_row())
-            if json_lines:
-                json_lines.write(json.dumps(outcome.to_dict()) + "\n")
-            yield outcome
+    def _rows(self, outcome: PhotoOutcome) -> dict[str, bytes]:
+        row = outcome.to_row()
+        rows = {TABLE: csv_line(row.get(column, "") for column in COLUMNS)}
+        return rows | ({LINES: json.dumps(outcome.to_dict()).encode() + b"\n"} if self.json_lines else {})
 
-
-def _write_extra(kind: str, result: Analysis, path: Path, title: str, language: str) -> None:
-    if kind == "reports":
-        path.write_text(report(result, language, title), "utf-8")
-    else:
+    def _extra(self, kind: str, result: Analysis, title: str) -> bytes:
+        if kind == "reports":
+            return report(result, self.language, title).encode()
+        png = io.BytesIO()
         Image.fromarray(result.cutout if kind == "cutouts" else result.mask.astype(np.uint8) * 255).save(
-            path, compress_level=3
+            png, "PNG", compress_level=3
         )
+        return png.getvalue()
+
+
+def _extra_name(kind: str, name: str) -> Path:
+    return Path(kind, name + EXTRAS[kind])

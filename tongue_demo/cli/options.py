@@ -32,7 +32,7 @@ def add_overwrite(parser: argparse.ArgumentParser) -> None:
 
 
 def add_device(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", help="such as cpu or cuda (default: a GPU if there is one)")
+    parser.add_argument("--device", help="such as cpu or cuda (default: cuda if there is one)")
 
 
 def add_data(parser: argparse.ArgumentParser) -> None:

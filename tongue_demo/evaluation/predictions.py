@@ -9,9 +9,9 @@ import numpy as np
 from tongue_demo.data.dataset import Sample
 from tongue_demo.data.masks import TONGUE, UNKNOWN
 from tongue_demo.errors import NoTongueFound
-from tongue_demo.photo.decoding import PhotoSource, fitted, read_photo
 from tongue_demo.photo.effects import as_jpeg, tinted
 from tongue_demo.photo.geometry import box_matrix, resample, scale
+from tongue_demo.photo.reading import PhotoSource, fitted, read_photo
 from tongue_demo.pipeline.analyzer import Analyzer
 from tongue_demo.pipeline.result import Analysis, Reading
 

@@ -10,6 +10,15 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+# The starting weights on the Hub, pinned so that a recipe always starts from the same ones.
+REVISIONS = {
+    "timm/mobilenetv3_large_100.ra_in1k": "96f46a1c52932f27492dff66c72378eb99b443a7",
+    "timm/resnet34.tv_in1k": "1b7b21cca82ff974d341713f777bf740c2db38c4",
+    "timm/vgg16.tv_in1k": "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
+    "timm/vit_small_patch14_dinov2.lvd142m": "4610ca143709d58a633b6397a74412c2c3842454",
+    "timm/vit_base_patch14_dinov2.lvd142m": "4685c99dabffe5affac90bd99dbffd25801ae58d",
+}
+
 
 class Masks(NamedTuple):
     logits: Tensor  # (batch, masks, height, width); the last mask is the answer
@@ -85,7 +94,7 @@ def double_convolution(inputs: int, outputs: int) -> nn.Sequential:
 
 
 def pretrained_state(repository: str) -> dict[str, Tensor]:
-    return load_file(hf_hub_download(repository, "model.safetensors"))
+    return load_file(hf_hub_download(repository, "model.safetensors", revision=REVISIONS[repository]))
 
 
 def load_part(module: nn.Module, repository: str) -> None:

@@ -9,11 +9,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
+from tongue_demo.errors import DeviceError
+
 Network = TypeVar("Network", bound=nn.Module)
 
 
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+def choose_device(name: str | None = None) -> torch.device:
+    """By default CUDA or the CPU. Never Apple's MPS, which crashes when threads share it."""
+    try:
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:  # torch raises each, by kind of device and of build
+        choices = "cpu or cuda" if torch.cuda.is_available() else "cpu"
+        raise DeviceError(f"There is no device '{name}' on this machine. Use {choices}.") from error
+    return device
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -29,7 +38,7 @@ def mixed_precision(device: torch.device) -> torch.autocast:
 
 def as_batch(pictures: np.ndarray | Tensor, device: torch.device) -> Tensor:
     """From RGB uint8 (batch, height, width, 3) to a network's input, which stays channels-last in memory."""
-    return torch.as_tensor(pictures).to(device, non_blocking=True).permute(0, 3, 1, 2) / 255
+    return torch.as_tensor(pictures).to(device).permute(0, 3, 1, 2) / 255
 
 
 def fold_batch_norms(module: nn.Module) -> None:

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 import torch
 
 from tongue_demo.features import FEATURES
-from tongue_demo.networks.runtime import best_device
-from tongue_demo.photo.decoding import Photo, PhotoSource, fitted, read_photo
+from tongue_demo.networks.runtime import choose_device
 from tongue_demo.photo.geometry import bounds, box_matrix
+from tongue_demo.photo.reading import Photo, PhotoSource, fitted, read_photo
 from tongue_demo.pipeline import quality
 from tongue_demo.pipeline.classify import Classifier, Evidence, to_reading
 from tongue_demo.pipeline.explain import Explainer
@@ -30,6 +30,7 @@ CROP_SIDE = (320, 448)  # the crop's longer side, as far as the photo has the pi
 class Analyzer:
     """Loaded weights, ready for any number of photos from any number of threads."""
 
+    @torch.inference_mode(False)  # a caller's mode would make parameters that LayerCAM cannot use
     def __init__(
         self,
         weights: WeightsSource | Weights = None,
@@ -41,7 +42,7 @@ class Analyzer:
     ) -> None:
         self.weights = weights if isinstance(weights, Weights) else open_weights(weights)
         self.landmarks = landmark_file(landmarks)
-        self.device = torch.device(device) if device else best_device()
+        self.device = choose_device(device)
         manifest = self.weights.manifest
         self.segmenter = Segmenter(load_segmenter_network(self.weights), manifest.segmenter.size, self.device)
         self.classifiers = [

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from tongue_demo.networks.runtime import copy_sharing_parameters
@@ -30,6 +31,8 @@ class OneHead(nn.Module):
         return self.network(images)[self.feature]
 
 
+@torch.inference_mode(False)
+@torch.enable_grad()
 def layer_cam(evidence: Evidence, feature: str, index: int) -> np.ndarray:
     """LayerCAM on the second and third blocks, whose cells are 8 and 16 pixels wide instead of 32."""
     from pytorch_grad_cam import LayerCAM

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from tongue_demo.errors import NoTongueFound
-from tongue_demo.photo.decoding import Photo
 from tongue_demo.photo.geometry import Window
+from tongue_demo.photo.reading import Photo
 from tongue_demo.pipeline.outline import Outline, regions
 
 SIZE = 256

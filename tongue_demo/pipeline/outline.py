@@ -7,8 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tongue_demo.photo.decoding import Photo
 from tongue_demo.photo.geometry import Matrix, Window, apply, pitch, sample, turn
+from tongue_demo.photo.reading import Photo
 
 CLASSIFIER_MARGIN = 1.12  # leaves some lip and skin in view, as a colour reference
 

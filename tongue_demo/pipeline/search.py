@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from tongue_demo.errors import NoTongueFound
-from tongue_demo.photo.decoding import Photo
 from tongue_demo.photo.geometry import Window, apply, pitch
+from tongue_demo.photo.reading import Photo
 from tongue_demo.pipeline.faces import find_faces
 from tongue_demo.pipeline.outline import Outline
 from tongue_demo.pipeline.segment import Segmenter

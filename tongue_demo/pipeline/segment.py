@@ -10,8 +10,8 @@ from tongue_demo.errors import WeightsError
 from tongue_demo.networks.parts import MaskNetwork
 from tongue_demo.networks.runtime import as_batch, inference_copy, prepare_for_inference
 from tongue_demo.networks.segmenters import SEGMENTERS
-from tongue_demo.photo.decoding import Photo
 from tongue_demo.photo.geometry import Window, scale, shift
+from tongue_demo.photo.reading import Photo
 from tongue_demo.pipeline.outline import Outline, regions
 from tongue_demo.weights.loading import Weights
 

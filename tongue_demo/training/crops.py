@@ -10,9 +10,9 @@ from tongue_demo.data.dataset import Sample
 from tongue_demo.data.masks import TONGUE
 from tongue_demo.errors import NoTongueFound
 from tongue_demo.parallel import each_in_order
-from tongue_demo.photo.decoding import fitted, read_photo
 from tongue_demo.photo.geometry import Window, apply, bounds, box_matrix, corners, pitch
 from tongue_demo.photo.geometry import sample as sample_through
+from tongue_demo.photo.reading import fitted, read_photo
 from tongue_demo.pipeline.faces import landmark_file
 from tongue_demo.pipeline.outline import CLASSIFIER_MARGIN
 from tongue_demo.pipeline.search import find_tongues

@@ -102,7 +102,7 @@ def fit(
             group["lr"] = rate * factor
         torch.manual_seed(run.seed * 1_000_003 + step)
         optimizer.zero_grad()
-        loss([part.to(run.device, non_blocking=True) for part in batch], progress).backward()
+        loss([part.to(run.device, non_blocking=run.device.type == "cuda") for part in batch], progress).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 3.0)
         optimizer.step()
         due = step % math.ceil(run.steps / VALIDATIONS) == 0 or step == run.steps

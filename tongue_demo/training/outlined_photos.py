@@ -11,8 +11,8 @@ from tongue_demo.data.dataset import Sample
 from tongue_demo.data.masks import BACKGROUND, TONGUE, UNKNOWN
 from tongue_demo.networks.parts import MaskNetwork
 from tongue_demo.networks.runtime import as_batch
-from tongue_demo.photo.decoding import read_photo
 from tongue_demo.photo.geometry import Window, bounds, resample, sample
+from tongue_demo.photo.reading import read_photo
 from tongue_demo.pipeline.faces import find_faces, landmark_file
 from tongue_demo.pipeline.segment import Segmenter
 from tongue_demo.training.augment.selfies import OutlinedPhoto, oval
@@ -54,7 +54,7 @@ def load_outlined_photo(item: Sample) -> OutlinedPhoto:
 
 
 def look_alikes(photos: Sequence[OutlinedPhoto], segmenter: Segmenter) -> list[OutlinedPhoto]:
-    """Photos without a tongue, centred on whatever `segmenter` would take a closer look at. The worst come more often."""
+    """Photos without a tongue, centred on whatever `segmenter` would look at closely; the worst, repeatedly."""
     found = []
     for each in photos:
         photo = read_photo(each.picture)

@@ -17,7 +17,7 @@ from tongue_demo.data.dataset import Dataset
 from tongue_demo.errors import DataError
 from tongue_demo.features import FEATURES
 from tongue_demo.networks.resnet import FeatureResNet
-from tongue_demo.networks.runtime import best_device
+from tongue_demo.networks.runtime import choose_device
 from tongue_demo.networks.segmenters import SEGMENTERS
 from tongue_demo.networks.systems import CLASSIFIER_SYSTEMS, SEGMENTER_SYSTEMS
 from tongue_demo.parallel import each_in_order
@@ -56,7 +56,7 @@ class Plan:
 class Trainer:
     def __init__(self, plan: Plan, data: Dataset, start: Weights, out: Path, device: str | None = None) -> None:
         self.plan, self.data, self.start, self.out = plan, data, start, out
-        self.device = torch.device(device) if device else best_device()
+        self.device = choose_device(device)
         can_feed = self.device.type != "cpu" and sys.platform == "linux"  # workers share the photos by forking
         self.workers = min(14, max(0, (os.cpu_count() or 1) - 2)) if can_feed else 0
         self.manifest: Manifest = start.manifest.model_copy(deep=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from tongue_demo.data.examples import PACKAGE, SYNTHETIC
 from tongue_demo.data.photo_files import photos_under
 from tongue_demo.errors import DataError, UnreadablePhoto
-from tongue_demo.photo.decoding import read_photo
+from tongue_demo.photo.reading import read_photo
 from tongue_demo.render.pictures import data_uri
 
 GUIDE = PACKAGE / "ui" / "guide"

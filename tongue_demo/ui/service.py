@@ -12,7 +12,7 @@ import numpy as np
 from cachetools import TTLCache
 
 from tongue_demo.errors import PhotoError
-from tongue_demo.photo.decoding import read_photo
+from tongue_demo.photo.reading import read_photo
 from tongue_demo.pipeline.result import Analysis
 from tongue_demo.render import pictures
 from tongue_demo.ui.examples import Examples

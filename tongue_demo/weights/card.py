@@ -2,6 +2,7 @@
 
 from tongue_demo.texts import text
 from tongue_demo.weights.manifest import LEAST_TO_LEARN, Manifest
+from tongue_demo.weights.papers import CITATIONS
 from tongue_demo.weights.score_tables import percent, summary, table
 
 CARD = "weights_card.md"
@@ -50,6 +51,12 @@ readings are no diagnosis and no advice, and must not be used to make decisions 
 ## Data
 
 {data}
+
+## Papers
+
+The pipeline follows the first of these; `tongue-demo train` also has the second one's segmenters.
+
+{papers}
 """
 
 
@@ -66,6 +73,7 @@ def render_card(manifest: Manifest) -> str:
         version=manifest.version,
         networks=table(["file", "network", "input, px", "gives"], networks),
         scores="\n\n".join(_scores(manifest)),
+        papers="\n".join(f"- {each}" for each in CITATIONS),
         least=LEAST_TO_LEARN,
         unlearned=", ".join(unlearned) or "none",
         data="\n\n".join(f"### {name.capitalize()}\n\n{about.strip()}" for name, about in manifest.data.items()),

@@ -4,24 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tongue_demo.texts import text
+from tongue_demo.weights.papers import PAPER, PAPER_MEAN
 
 Scores = dict[str, Any]
 
-# Accuracy and F1 in the first paper, on its own 482 photos labelled by practitioners.
-PAPER = {
-    "tongue_color": (62.4, 55.2),
-    "texture": (91.6, 83.6),
-    "shape": (86.3, 74.4),
-    "spots": (83.3, 76.5),
-    "fissures": (87.5, 82.9),
-    "tooth_marks": (86.7, 84.0),
-    "coating_color": (87.5, 86.5),
-    "coating_thickness": (89.5, 89.2),
-    "coating_moisture": (87.4, 67.0),
-    "coating_texture": (86.3, 87.2),
-    "peeling": (98.9, 94.2),
-}
-PAPER_MEAN = (86.1, 80.1)
 MASK_SCORES = {"pa": "PA", "miou": "MIoU", "iou": "IoU", "dice": "Dice", "precision": "precision", "recall": "recall"}
 
 
@@ -77,11 +63,11 @@ def _readings(report: Scores) -> list[str]:
         others.append((f"`{feature}` against people's labels ({scores['photos']} photos)", value))
     return [
         table(
-            ["feature", "labels", "photos", "majority class", "accuracy", "macro-F1", "paper's accuracy", "paper's F1"],
+            ["feature", "labels", "photos", "majority class", "accuracy", "macro-F1", "Li et al.: accuracy", "F1"],
             rows,
         ),
         "Scores are agreement with the labels named. Photos with a blank or disputed label are left out, which flatters"
-        " them. The paper's figures come from other photos and other labellers, so they are context, not a contest.",
+        " them. Li et al.'s figures come from other photos and other labellers, so they are context, not a contest.",
         table(["figure", "value"], others),
     ]
 
