@@ -65,3 +65,17 @@ def gap(one, other):
     return np.mean(
         [max(abs(a.probabilities[name] - b.probabilities[name]) for name in a.probabilities) for a, b in pairs]
     )
+
+
+def with_location(image, **options):
+    exif = Image.Exif()
+    exif.get_ifd(0x8825)[2] = (51.0, 30.0, 0.0)
+    exif[0x013B] = "A Patient's Name"
+    return encoded(image, "JPEG", quality=95, exif=exif, **options)
+
+
+def at_arms_length(name="fissures"):
+    """Twelve megapixels, of which the tongue spans a ninth of the longer side."""
+    photo = Image.new("RGB", (3000, 4000), (165, 105, 85))
+    photo.paste(picture(name), (1300, 2100))
+    return photo

@@ -1,6 +1,7 @@
 """Real photos, which cannot be committed. These tests run where they lie beside the repository."""
 
 from dataclasses import replace
+from statistics import mode
 
 import pytest
 from photos import ROOT, gap
@@ -21,9 +22,33 @@ def test_a_fixed_sample_keeps_its_scores(analyzer):
     assert report["mean"]["accuracy"] >= 0.85
 
 
+def test_the_unseen_source_is_read_rightly_or_not_stated(analyzer):
+    unseen = evaluate(analyzer, read_dataset(SHARED / "data"), sources=["web"], steadiness=False)["groups"]["unseen"]
+    assert unseen["accuracy"] >= 0.88
+    assert unseen["sure"]["share"] >= 0.7
+    assert unseen["sure"]["accuracy"] >= 0.94
+
+
+def test_wrong_views_state_nothing_and_say_why(analyzer):
+    def outcome(sample):
+        try:
+            result = analyzer.analyze(sample.image)
+        except NoTongueFound as refusal:
+            return refusal.code
+        return "stated" if any(each.stated for each in result.readings.values()) else "unsure"
+
+    test = read_dataset(SHARED / "data").split("test")
+    under, inside, side = (
+        [outcome(each) for each in test if each.view == view] for view in ("under", "inside", "side")
+    )
+    assert (under + inside).count("stated") <= 0.08 * len(under + inside)
+    assert side.count("stated") <= 0.2 * len(side)
+    assert (mode(under), mode(inside)) == ("underside", "not_put_out")
+
+
 def test_photos_without_a_tongue_are_refused(analyzer):
     data = read_dataset(SHARED / "data")
-    others = replace(data, samples=[each for each in data.samples if not each.has_tongue])
+    others = replace(data, samples=[each for each in data.samples if each.view == "none"])
     assert evaluate(analyzer, others, steadiness=False)["finding"]["refused"] >= 0.99
 
 
@@ -45,3 +70,17 @@ def test_full_size_photos(analyzer, photo):
 def test_wide_and_hdr_colour_reads_like_the_original(analyzer, case, original):
     results = map(analyzer.analyze, (SHARED / "cases" / case, SHARED / f"photos/phone-12mp-p3-{original}.jpg"))
     assert gap(*results) < 0.03
+
+
+@pytest.mark.parametrize(
+    ("case", "original"), [("shaken.jpg", 3), ("green-cast.jpg", 3), ("cut-out.png", 3), ("cut-out-on-white.png", 2)]
+)
+def test_a_spoiled_photo_states_nothing_else_than_its_original(analyzer, case, original):
+    spoiled, whole = map(analyzer.analyze, (SHARED / "cases" / case, SHARED / f"photos/phone-12mp-p3-{original}.jpg"))
+    assert ("blurred" in spoiled.warning_codes) == (case == "shaken.jpg")
+    assert all(each.stated in (None, whole.readings[name].label) for name, each in spoiled.readings.items())
+
+
+@pytest.mark.parametrize("name", ["a553a56cc7", "7dd0f47679", "7759c501d3", "37edd3a7c3"])
+def test_the_light_is_not_blamed_for_a_coating(analyzer, name):
+    assert "color_cast" not in analyzer.analyze(SHARED / f"data/images/coatings/{name}.webp").warning_codes

@@ -7,11 +7,14 @@ from tongue_demo.errors import NoTongueFound, PhotoError, UnreadablePhoto, Weigh
 
 if TYPE_CHECKING:
     from tongue_demo.pipeline.analyzer import Analyzer, analyze
-    from tongue_demo.pipeline.result import Analysis, Reading
+    from tongue_demo.pipeline.marks import Mark
+    from tongue_demo.pipeline.readings import Reading
+    from tongue_demo.pipeline.result import Analysis
 
 __all__ = [
     "Analysis",
     "Analyzer",
+    "Mark",
     "NoTongueFound",
     "PhotoError",
     "Reading",
@@ -19,11 +22,11 @@ __all__ = [
     "WeightsError",
     "analyze",
 ]
-_MODULES = {"Analyzer": "analyzer", "analyze": "analyzer", "Analysis": "result", "Reading": "result"}
+_MODULES = {"Analyzer": "analyzer", "analyze": "analyzer", "Analysis": "result", "Reading": "readings", "Mark": "marks"}
 
 
 def __getattr__(name: str) -> Any:
-    # Importing torch takes seconds, which `tongue-demo --help` and the first page should not wait for.
+    # `tongue-demo --help` should not wait for the pipeline's libraries.
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.pipeline.{_MODULES[name]}"), name)

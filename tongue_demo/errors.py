@@ -27,15 +27,15 @@ class UnreadablePhoto(PhotoError):
 
 
 class NoTongueFound(PhotoError):
-    """The photo is sound, but shows no tongue."""
+    """The photo is sound, but shows no tongue that can be read."""
 
 
 class WeightsError(TongueDemoError):
     """The weights are missing, damaged or of another format version."""
 
 
-class DataError(TongueDemoError):
-    """A training or evaluation folder cannot be used as it is."""
+class DataError(TongueDemoError, ValueError):
+    """A folder, a label sheet or a mask cannot be used as it is."""
 
 
 class DeviceError(TongueDemoError, RuntimeError):

@@ -31,5 +31,12 @@ VIEWS = ("top", "under", "inside", "side", "none")
 DISTORTIONS = ("warmth", "tint", "saturation", "smear")
 CHECK_HEADS = {"view": VIEWS, "distortions": DISTORTIONS}
 
-# Every head that a classifier can have, and its outputs.
-HEADS: dict[str, tuple[str, ...]] = FEATURES | dict.fromkeys(GRADE_HEADS.values(), GRADES) | CHECK_HEADS
+# Every head that a classifier can have, and its number of outputs.
+HEADS = {
+    name: len(each) for name, each in (FEATURES | dict.fromkeys(GRADE_HEADS.values(), GRADES) | CHECK_HEADS).items()
+}
+WHITENED = "whitened"  # a head that is not trained, but set so that training photos give outputs of about 1
+HEADS[WHITENED] = 512
+
+# What the marker outlines, and the feature whose evidence guides it.
+MARKS = {sign: sign for sign in ("fissures", "tooth_marks", "spots", "peeling")} | {"coating": "coating_thickness"}

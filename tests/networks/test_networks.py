@@ -1,15 +1,16 @@
 import re
 
+import numpy as np
 import pytest
 import torch
-from photos import ROOT
+from photos import ROOT, picture
 
+from tongue_demo.networks.architectures import SEGMENTERS
 from tongue_demo.networks.parts import REVISIONS
-from tongue_demo.networks.runtime import choose_device, fold_batch_norms, inference_copy
-from tongue_demo.networks.segmenters import SEGMENTERS
-from tongue_demo.networks.systems import SEGMENTER_SYSTEMS
+from tongue_demo.networks.torch_runtime import choose_device, fold_batch_norms, torch_runner
 from tongue_demo.training.segmenter import RECIPES
 from tongue_demo.training.teacher import DINO
+from tongue_demo.weights.torch_networks import load_network
 
 
 @pytest.mark.parametrize(("name", "count"), [("unet", 412_865), ("resunet", 8_220_993), ("double-unet", 29_290_274)])
@@ -17,7 +18,7 @@ def test_parameter_counts_are_the_papers(name, count):
     assert sum(parameter.numel() for parameter in SEGMENTERS[name]().parameters()) == count
 
 
-@pytest.mark.parametrize("name", SEGMENTER_SYSTEMS)
+@pytest.mark.parametrize("name", SEGMENTERS)
 def test_folding_batch_norms_keeps_the_answer(name):
     torch.manual_seed(0)
     network, images = SEGMENTERS[name](), torch.rand(2, 3, 64, 64)
@@ -30,12 +31,17 @@ def test_folding_batch_norms_keeps_the_answer(name):
     assert name in RECIPES
 
 
-def test_packed_kernels_keep_the_answer_at_any_size(analyzer):
-    network = analyzer.classifiers[0].network
-    quick = inference_copy(network, analyzer.device)
-    for size in (224, 96):
-        images = torch.rand(1, 3, size, size, device=analyzer.device)
-        assert torch.allclose(quick.cells(images), network.cells(images), atol=1e-3)
+def test_the_exports_answer_as_torch_does(analyzer):
+    weights, networks = analyzer.weights, analyzer.networks
+    for size in (160, 256):
+        pixels = np.asarray(picture().resize((size, size)))
+        in_torch = torch_runner(load_network(weights.folder, weights.manifest.segmenter), choose_device("cpu"))
+        for ours, theirs in zip(networks.segmenter.run(pixels), in_torch(pixels), strict=True):
+            assert np.allclose(ours, theirs, atol=5e-3)
+    pixels, classifier = np.asarray(picture().resize((224, 224))), networks.classifiers["fissures"]
+    in_torch = torch_runner(load_network(weights.folder, classifier.info), choose_device("cpu"))
+    ours, theirs = (run(pixels)[0].mean((0, 1)) for run in (classifier.run, in_torch))
+    assert np.corrcoef(ours, theirs)[0, 1] > 0.995
 
 
 def test_the_default_device_is_never_mps(monkeypatch):

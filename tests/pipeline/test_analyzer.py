@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
-import torch
 from photos import example, gap, picture
+from PIL import Image
 
 import tongue_demo
+from tongue_demo.data.examples import synthetic_examples
 from tongue_demo.features import FEATURES
-from tongue_demo.networks.runtime import has_bfloat16
 
 
 def test_the_result_keeps_the_contract(clean):
@@ -37,20 +37,33 @@ def test_every_kind_of_input_gives_the_same_result(clean):
         assert gap(tongue_demo.analyze(source), clean) < 1e-4
 
 
-@pytest.mark.parametrize(
-    ("name", "feature", "label"),
-    [
-        ("yellow-coating", "coating_color", "yellow"),
-        ("fissures", "fissures", "present"),
-        ("pale-tooth-marks", "tooth_marks", "present"),
-        ("pale-tooth-marks", "tongue_color", "pale"),
-        ("red-tip-spots", "spots", "present"),
-        ("peeling", "peeling", "present"),
-    ],
-)
-def test_an_example_reads_as_what_it_was_made_of(analyzer, name, feature, label):
-    assert analyzer.analyze(example(name)).readings[feature].label == label
-    assert analyzer.analyze(example("ordinary")).readings[feature].label != label
+@pytest.mark.parametrize("made", synthetic_examples(), ids=lambda each: each.name)
+def test_an_example_reads_surely_as_what_it_was_made_to_show(analyzer, made):
+    result = analyzer.analyze(made.path)
+    assert {feature: result.readings[feature].stated for feature in made.labels} == made.labels
+    assert result.warnings == []
+
+
+def test_a_given_mask_is_used_as_it_is(analyzer, clean, tmp_path):
+    mask = clean.photo_mask()
+    assert mask.shape == (640, 640)
+    assert gap(analyzer.analyze(example("fissures"), mask=mask), clean) < 0.02
+    mask[500:] = False
+    Image.fromarray(mask).save(tmp_path / "mask.png")
+    for given in (mask, mask * np.uint8(255), Image.fromarray(mask), tmp_path / "mask.png"):
+        result = analyzer.analyze(example("fissures"), mask=given)
+        assert (result.route, result.segmenter) == ("given", "given")
+        assert (result.photo_mask() == mask).all()
+    with pytest.raises(tongue_demo.NoTongueFound, match="empty"):
+        analyzer.analyze(example("fissures"), mask=np.zeros_like(mask))
+    with pytest.raises(ValueError, match="not the shape"):
+        analyzer.analyze(example("fissures"), mask=clean.mask)
+
+
+def test_a_notebook_shows_pictures_and_a_table(clean):
+    assert len(repr(clean)) < 200
+    shown = clean._repr_html_()
+    assert (shown.count("<img"), shown.count("<tr data-feature"), shown.count("<script")) == (3, 11, 0)
 
 
 def test_readings_carry_their_source_score_and_unlearned_classes(clean):
@@ -86,21 +99,14 @@ def test_threads_do_not_disturb_one_another(analyzer):
     assert all(np.allclose(heat, alone[name], atol=0.02) for name, heat in zip(names, together, strict=True))
 
 
-def test_bfloat16_reads_like_float32():
-    quick, exact = (
-        tongue_demo.Analyzer(device="cpu", bfloat16=choice).analyze(example("red")) for choice in (True, False)
-    )
-    assert gap(quick, exact) < 0.01
-    assert (gap(quick, exact) > 0) == has_bfloat16(torch.device("cpu"))
-
-
 def test_errors_cross_processes():
     error = tongue_demo.UnreadablePhoto("too_many_bytes", {"limit": 5})
     assert str(pickle.loads(pickle.dumps(error))) == str(error)
 
 
 @pytest.mark.parametrize(
-    ("module", "unwanted"), [("cli", "numpy"), ("ui.page", "torch"), ("pipeline.analyzer", "tongue_demo.training")]
+    ("module", "unwanted"),
+    [("cli", "numpy"), ("ui.page", "torch"), ("cli.bulk", "torch"), ("ui.server", "tongue_demo.training")],
 )
 def test_imports_stay_light(module, unwanted):
     code = f"import sys, tongue_demo.{module}; sys.exit({unwanted!r} in sys.modules)"

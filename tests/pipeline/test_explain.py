@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -9,23 +10,25 @@ from pytorch_grad_cam.utils.model_targets import ClassifierOutputTarget
 
 from tongue_demo import Analyzer
 from tongue_demo.features import FEATURES
+from tongue_demo.networks.gradient_maps import OneHead
+from tongue_demo.networks.torch_runtime import as_batch
 from tongue_demo.photo.geometry import depth
 from tongue_demo.photo.reading import read_photo
-from tongue_demo.pipeline.explain import OneHead, grad_cam
-from tongue_demo.pipeline.search import find_tongues
-from tongue_demo.render.pictures import class_to_show, heat_overlay
+from tongue_demo.pipeline.explain import grad_cam
+from tongue_demo.render.layers import class_to_show, heat_bands
 
 
 @pytest.mark.parametrize("feature", FEATURES)
 def test_grad_cam_equals_the_librarys(analyzer, feature):
-    photo = read_photo(example("pale-tooth-marks"))
-    evidence = analyzer.classifiers[0](find_tongues(photo, analyzer.segmenter, None)[0].outline.upright(photo, 224))
-    model = OneHead(evidence.network, feature)
-    evidence = replace(evidence, cells=evidence.network.cells(evidence.images)[0])  # float32 on every processor
+    photo, classifier = read_photo(example("pale-tooth-marks")), analyzer.networks.classifiers[feature]
+    evidence = classifier(analyzer.analyze(photo).outline.upright(photo, 224))
+    model, images = OneHead(classifier.torch_network, feature), as_batch(evidence.picture[None], torch.device("cpu"))
+    evidence = replace(evidence, cells=model.network.cells(images)[0].numpy())  # in float32, as the library has them
     with GradCAM(model, [model.network.trunk.layer4]) as library:
         for index in range(len(FEATURES[feature])):
-            expected = library(evidence.images.clone().requires_grad_(), [ClassifierOutputTarget(index)])[0]
-            assert np.abs(grad_cam(evidence, feature, index) - expected).max() < 2e-3
+            expected = library(images.clone().requires_grad_(), [ClassifierOutputTarget(index)])[0]
+            ours = cv2.resize(grad_cam(evidence, feature, index), (224, 224))
+            assert np.abs(ours / (ours.max() + 1e-7) - expected).max() < 2e-3
 
 
 @pytest.mark.parametrize("method", ["gradcam", "layercam"])
@@ -35,6 +38,7 @@ def test_heat_turns_with_the_crop(analyzer, method):
         heat = result.heatmap("spots", "present", method)
         assert heat.shape == result.mask.shape
         assert heat.min() >= 0
+        assert not heat[~result.mask].any()
         assert 0.85 < heat.max() <= 1
         root, tip = np.array_split(heat, 2, axis)
         assert tip.sum() > 1.3 * root.sum()  # where the spots were drawn
@@ -50,11 +54,8 @@ def test_tooth_marks_glow_nearer_the_rim_than_fissures(analyzer, method):
 
 
 def test_a_sign_that_is_not_there_does_not_glow(clean):
-    def change(feature):
-        return np.abs(heat_overlay(clean, feature, class_to_show(clean, feature)).astype(int) - clean.crop).max()
-
-    assert change("peeling") < 5
-    assert change("fissures") > 80
+    assert not heat_bands(clean, "peeling", class_to_show(clean, "peeling"))
+    assert all(heat_bands(clean, "fissures", class_to_show(clean, "fissures")).values())
 
 
 @pytest.mark.parametrize("arguments", [("cracks",), ("fissures", "deep"), ("fissures", None, "magic")])

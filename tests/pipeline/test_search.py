@@ -57,10 +57,14 @@ def test_a_selfie_is_found_alike_with_and_without_landmarks(analyzer):
 @pytest.mark.parametrize("landmarks", [None, landmark_file()])
 def test_dlib_leads_to_a_tongue_that_the_whole_frame_misses(analyzer, landmarks):
     class BlindFromAfar:
-        size = analyzer.segmenter.size
+        size = analyzer.networks.segmenter.size
 
         def outlines(self, photo, window, size, **how):
-            return [] if window.side >= max(photo.size) else analyzer.segmenter.outlines(photo, window, size, **how)
+            return (
+                []
+                if window.side >= max(photo.size)
+                else analyzer.networks.segmenter.outlines(photo, window, size, **how)
+            )
 
     (sighting,) = find_tongues(read_photo(selfie().rotate(180)), BlindFromAfar(), landmarks)
     assert sighting.route == ("landmarks" if landmarks else "face_box")
@@ -70,7 +74,8 @@ def test_dlib_leads_to_a_tongue_that_the_whole_frame_misses(analyzer, landmarks)
 def test_a_mirrored_look_gives_the_same_outline(analyzer):
     photo = read_photo(picture().rotate(25))
     plain, mirrored = (
-        analyzer.segmenter.outlines(photo, Window(300, 340, 640), 256, mirrored=choice)[0] for choice in (False, True)
+        analyzer.networks.segmenter.outlines(photo, Window(300, 340, 640), 256, mirrored=choice)[0]
+        for choice in (False, True)
     )
     assert np.abs(plain.points.mean(0) - mirrored.points.mean(0)).max() < 8
     assert [plain.angle, mirrored.angle] == pytest.approx([np.radians(25)] * 2, abs=0.3)
@@ -78,16 +83,24 @@ def test_a_mirrored_look_gives_the_same_outline(analyzer):
 
 def test_a_doubtful_outline_must_hold_in_the_mirror(analyzer):
     class Doubtful:
-        size, in_mirror = analyzer.segmenter.size, 0.9
+        size, in_mirror = analyzer.networks.segmenter.size, 0.9
 
         def outlines(self, photo, window, size, faint=False, mirrored=False):
-            seen = analyzer.segmenter.outlines(photo, window, size, faint, mirrored)
+            seen = analyzer.networks.segmenter.outlines(photo, window, size, faint, mirrored)
             return [replace(each, confidence=self.in_mirror if mirrored else 0.9) for each in seen]
 
     assert find_tongues(read_photo(picture()), Doubtful(), None)
     Doubtful.in_mirror = 0.6
-    with pytest.raises(NoTongueFound):
-        find_tongues(read_photo(picture()), Doubtful(), None)
+    assert not find_tongues(read_photo(picture()), Doubtful(), None)
+
+
+@pytest.mark.skipif(not landmark_file(), reason="needs dlib's 68-point file")
+def test_the_papers_route_needs_a_face(analyzer):
+    result = analyzer.analyze(selfie(), route="landmarks")
+    assert (result.route, result.landmarks.shape) == ("landmarks", (68, 2))
+    assert np.abs(centre(result) - (265, 290)).max() < 8
+    with pytest.raises(NoTongueFound, match="No face"):
+        analyzer.analyze(picture(), route="landmarks")
 
 
 def test_the_papers_formula():

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -8,7 +9,6 @@ from PIL import Image
 
 from tongue_demo import Analyzer
 from tongue_demo.cli import main
-from tongue_demo.evaluation.predictions import mask_on_photo
 from tongue_demo.networks.light_unet import LightUNet
 from tongue_demo.networks.resnet import FeatureResNet
 from tongue_demo.training.fit import Run, fit, on_plateau
@@ -19,15 +19,13 @@ def clinic(tmp_path_factory, analyzer):
     """A clinic whose labels disagree with the bundled weights: to it the red tongue is the thick-coated one."""
     folder = tmp_path_factory.mktemp("clinic")
     (folder / "masks").mkdir()
-    lines = ["照片;舌苔厚薄;split;has_tongue"]
+    lines = ["照片;舌苔厚薄;split;has_tongue;裂纹"]
     for name, label in (("red", "厚"), ("yellow-coating", "薄")):
         for number, split in enumerate(["train"] * 4 + ["val", "val", "test"]):
             photo = picture(name).rotate(3 * number).resize((320, 320))
             photo.save(folder / f"{name}{number}.jpg", quality=95)
-            Image.fromarray(mask_on_photo(analyzer.analyze(photo), photo.size)).save(
-                folder / f"masks/{name}{number}.png"
-            )
-            lines.append(f"{name}{number}.jpg;{label};{split};")
+            Image.fromarray(analyzer.analyze(photo).photo_mask()).save(folder / f"masks/{name}{number}.png")
+            lines.append(f"{name}{number}.jpg;{label};{split};;无")
     flower().save(folder / "flower.jpg")
     (folder / "labels.csv").write_text("\n".join([*lines, "flower.jpg;;train;no"]), "utf-8-sig")
     return folder
@@ -37,12 +35,18 @@ def train(clinic, out, *options):
     return main(["train", *options, "--data", str(clinic), "--out", str(out)])
 
 
-def test_a_fine_tune_changes_its_feature_and_no_other(clinic, tmp_path, analyzer):
+@pytest.mark.parametrize("few", [600, 0], ids=["the heads", "the trunk"])
+def test_a_fine_tune_changes_the_feature_that_gains_and_no_other(clinic, tmp_path, analyzer, capsys, monkeypatch, few):
+    monkeypatch.setattr("tongue_demo.training.fine_tuning.FEW_PHOTOS", few)
     assert train(clinic, tmp_path, "--steps", "24", "--batch", "4", "--labelled-by", "people") == 0
+    printed = capsys.readouterr().out
+    assert re.search(r"coating_thickness \| \d+ \| 0.0 \| 100.0 \| fine-tuned", printed)
+    assert re.search(r"fissures \| \d+ \| 100.0 \| 100.0 \| starting weights", printed)
+    assert ("cross-validated by person" in printed) == bool(few)
     before, after = (each.analyze(example("red")).readings for each in (analyzer, Analyzer(tmp_path)))
     tuned = after.pop("coating_thickness")
     assert (before.pop("coating_thickness").label, tuned.label) == ("thin", "thick")
-    assert after == before
+    assert [each.probabilities for each in after.values()] == [each.probabilities for each in before.values()]
     assert tuned.label_source == "people_in_part"
     assert (tuned.test_score["photos"], tuned.test_score["accuracy"]) == (2, 1)
     card = (tmp_path / "weights_card.md").read_text("utf-8")
@@ -51,11 +55,26 @@ def test_a_fine_tune_changes_its_feature_and_no_other(clinic, tmp_path, analyzer
     assert train(clinic, tmp_path) == 2  # finished weights are never overwritten
 
 
-@pytest.mark.parametrize("systems", [("unet",), ("light-unet",), ("separate-resnet34",)])
+@pytest.mark.parametrize("systems", [("unet",), ("light-unet", "marker"), ("separate-resnet34",)])
 def test_a_named_system_gives_a_weights_folder_that_opens(clinic, tmp_path, monkeypatch, systems):
     for network in (LightUNet, FeatureResNet):
         monkeypatch.setattr(network, "load_pretrained", lambda _: None)  # the tests download nothing
-    assert train(clinic, tmp_path, *systems, "--steps", "3", "--batch", "2", "--size", "64") == 0
+    assert (
+        train(
+            clinic,
+            tmp_path,
+            *systems,
+            "--steps",
+            "3",
+            "--batch",
+            "2",
+            "--size",
+            "64",
+            "--features",
+            "coating_thickness",
+        )
+        == 0
+    )
     manifest = Analyzer(tmp_path).weights.manifest
     if systems == ("separate-resnet34",):
         assert (manifest.classifiers[-1].features, manifest.classifiers[-1].masked) == (["coating_thickness"], True)

@@ -46,6 +46,7 @@ def test_it_opens_whole_and_unchanged(folder):
     for feature, (label, confidence) in READINGS.items():
         assert result.readings[feature].label == label
         assert result.readings[feature].confidence == pytest.approx(confidence, abs=0.02)
+    assert (result.readings["tooth_marks"].grade, bool(result.marks["tooth_marks"].count)) == (None, True)
     assert result.readings["fissures"].test_score["photos"] == 967
     assert "| **mean** |  |  | 72.9 | 89.8" in render_card(analyzer.weights.manifest)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before

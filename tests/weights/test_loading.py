@@ -32,7 +32,7 @@ def flip_a_bit(folder):
         (lambda folder: (folder / MANIFEST).write_text("{"), "damaged"),
         (lambda folder: (folder / "classifier.safetensors").unlink(), "classifier.safetensors is missing"),
         (flip_a_bit, "checksum"),
-        (edited(lambda manifest: manifest.update(format_version=2)), "format version 2"),
+        (edited(lambda manifest: manifest.update(format_version=3)), "format version 3"),
         (edited(lambda manifest: manifest["features"].pop("spots")), "eleven features"),
         (edited(lambda manifest: manifest["segmenter"].update(file="../other.safetensors")), "damaged"),
         (edited(lambda manifest: manifest["segmenter"].update(architecture="unet")), "does not hold a unet"),
@@ -61,6 +61,6 @@ def test_a_mistyped_folder_is_not_sought_on_the_hub(monkeypatch, tmp_path):
 
 def test_the_bundled_weights_fit_their_budget_and_their_card():
     manifest = open_weights().manifest
-    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 50_000_000
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) <= 55_000_000
     assert manifest.evaluation["weights_version"] == manifest.version
     assert (ROOT / CARD).read_text("utf-8") == render_card(manifest)

@@ -26,11 +26,21 @@ class Masks(NamedTuple):
     presence: Tensor | None = None  # (batch,): logit that the picture holds a tongue
 
 
-class MaskNetwork(nn.Module):
-    """A segmenter. `forward` returns `Masks`."""
+class Network(nn.Module):
+    def outputs(self, images: Tensor) -> list[Tensor]:
+        """What the pipeline takes from a forward pass."""
+        raise NotImplementedError
 
     def load_pretrained(self) -> None:
         """Start from ImageNet weights, where the architecture has any."""
+
+
+class MaskNetwork(Network):
+    """A segmenter. `forward` returns `Masks`."""
+
+    def outputs(self, images: Tensor) -> list[Tensor]:
+        logits, *pose = self(images)
+        return [logits[:, -1], *(each for each in pose if each is not None)]
 
 
 class Standardize(nn.Module):

@@ -12,7 +12,7 @@ Conversion = Callable[[Image.Image], Image.Image]
 SRGB = ImageCms.createProfile("sRGB")
 # The code points of ITU-T H.273, by which HEIC and AVIF may name their colour instead of holding a profile.
 SRGB_PRIMARIES, WIDE_PRIMARIES = 1, (4, 5, 6, 7, 8, 9, 11, 12, 22)
-GAMMAS, PQ, HLG = {4: 2.2, 5: 2.8, 8: 1.0}, 16, 18  # viewers show all other curves as sRGB's
+GAMMAS, SRGB_CURVE, PQ, HLG = {4: 2.2, 5: 2.8, 8: 1.0}, 13, 16, 18  # viewers show all other curves as sRGB's
 PQ_WHITE, HLG_WHITE = 203, 0.75  # where BT.2408 puts diffuse white: in cd/m², and as a signal
 TABLE_SIDE = 52  # a node at every fifth level
 
@@ -50,19 +50,39 @@ def _from_profile(profile: bytes, mode: str) -> Conversion | None:
         return None
 
 
+def is_deep_pq(image: Image.Image) -> bool:
+    codes = image.info.get("nclx_profile") or {}
+    return image.format == "HEIF" and image.info["bit_depth"] > 8 and codes.get("transfer_characteristics") == PQ
+
+
+def from_deep_pq(signal: np.ndarray, codes: dict[str, int]) -> Image.Image:
+    """From 16 bits to 8, on sRGB's curve. Cut to 8 bits as it is, PQ would leave a tongue a few dozen levels."""
+    import colour
+
+    levels = colour.cctf_encoding(_light(np.linspace(0, 1, 2**16), PQ).clip(0, 1))
+    image = Image.fromarray((255 * levels).round().astype(np.uint8)[signal[..., :3]])
+    image.info["nclx_profile"] = codes | {"transfer_characteristics": SRGB_CURVE}
+    return image
+
+
+def _light(signal: np.ndarray, transfer: int) -> np.ndarray:
+    """Linear, with white at 1."""
+    import colour  # takes a second, and few photos need it
+
+    if transfer == PQ:
+        return colour.models.eotf_ST2084(signal) / PQ_WHITE
+    if transfer == HLG:
+        return colour.models.oetf_inverse_BT2100_HLG(signal) / colour.models.oetf_inverse_BT2100_HLG(HLG_WHITE)
+    return signal ** GAMMAS[transfer] if transfer in GAMMAS else colour.cctf_decoding(signal)
+
+
 @functools.lru_cache(16)
 def _from_code_points(primaries: int, transfer: int) -> Conversion:
-    import colour  # takes a second, and few photos need it
+    import colour
     from colour.models.rgb.itut_h_273 import CCS_WHITEPOINTS_ITUTH273, COLOUR_PRIMARIES_ITUTH273
 
     signal = np.indices((TABLE_SIDE,) * 3).T / (TABLE_SIDE - 1)
-    signal = signal.reshape(-1, 3)  # red changes fastest, as Pillow's tables want
-    if transfer == PQ:
-        light = colour.models.eotf_ST2084(signal) / PQ_WHITE
-    elif transfer == HLG:
-        light = colour.models.oetf_inverse_BT2100_HLG(signal) / colour.models.oetf_inverse_BT2100_HLG(HLG_WHITE)
-    else:
-        light = signal ** GAMMAS[transfer] if transfer in GAMMAS else colour.cctf_decoding(signal)
+    light = _light(signal.reshape(-1, 3), transfer)  # red changes fastest, as Pillow's tables want
     space = colour.RGB_Colourspace("file", COLOUR_PRIMARIES_ITUTH273[primaries], CCS_WHITEPOINTS_ITUTH273[primaries])
     shown = colour.cctf_encoding(colour.RGB_to_RGB(light, space, "sRGB").clip(0, 1))
     table = ImageFilter.Color3DLUT(TABLE_SIDE, np.asarray(shown, np.float32))

@@ -76,6 +76,11 @@ def decode_jpeg(encoded: bytes, reduction: int) -> Image.Image:
             return _reduced(open_image(ended), reduction)
 
 
+def decode_16_bits(encoded: bytes) -> np.ndarray:
+    """Of a HEIC, upright."""
+    return np.asarray(pillow_heif.open_heif(encoded, convert_hdr_to_8bit=False))
+
+
 @contextmanager
 def decoding(size: tuple[int, int] | None = None) -> Iterator[None]:
     try:

@@ -8,8 +8,8 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from tongue_demo.errors import UnreadablePhoto
-from tongue_demo.photo.color import as_rgb, to_srgb
-from tongue_demo.photo.decoding import decode_jpeg, decoding, file_bytes, open_image
+from tongue_demo.photo.color import as_rgb, from_deep_pq, is_deep_pq, to_srgb
+from tongue_demo.photo.decoding import decode_16_bits, decode_jpeg, decoding, file_bytes, open_image
 from tongue_demo.photo.geometry import Matrix, box_matrix, pitch, resample, sample, scale
 from tongue_demo.photo.limits import JPEGS, check_length, check_size
 
@@ -35,6 +35,8 @@ class Photo:
     def __init__(self, image: Image.Image, encoded: bytes | None = None) -> None:
         self._jpeg = encoded if image.format in JPEGS else None
         with decoding(image.size):
+            if encoded and is_deep_pq(image):
+                image = from_deep_pq(decode_16_bits(encoded), image.info["nclx_profile"])
             if not self._jpeg:
                 image.load()  # this may turn a TIFF, so it comes before the size and the orientation
                 self._full = as_rgb(image)

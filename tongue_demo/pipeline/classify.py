@@ -1,76 +1,91 @@
 """From an outlined tongue to calibrated probabilities."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from torch import Tensor
+from safetensors import safe_open
 
-from tongue_demo.errors import WeightsError
-from tongue_demo.networks.resnet import FeatureResNet
-from tongue_demo.networks.runtime import as_batch, has_bfloat16, inference_copy, prepare_for_inference
-from tongue_demo.photo.geometry import Matrix
+from tongue_demo.features import WHITENED
+from tongue_demo.networks.runtime import Runner
+from tongue_demo.pipeline.color_statistics import color_statistics
 from tongue_demo.pipeline.outline import Upright
-from tongue_demo.pipeline.result import Reading
-from tongue_demo.weights.loading import Weights
-from tongue_demo.weights.manifest import ClassifierInfo, FeatureInfo
+from tongue_demo.weights.manifest import LEAST_TO_LEARN, ClassifierInfo, FeatureInfo
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+class Classifier:
+    """The trunk runs as a network. The heads are linear, so they are applied here, to its pooled cells or to each."""
+
+    def __init__(self, folder: Path, info: ClassifierInfo, run: Runner) -> None:
+        self.folder, self.info, self.run = folder, info, run
+        with safe_open(folder / info.file, "numpy") as file:
+            self.weights, self.biases = (
+                {name: file.get_tensor(f"heads.{name}.{part}").astype(np.float32) for name in info.heads}
+                for part in ("weight", "bias")
+            )
+
+    def __call__(self, tongue: Upright) -> "Evidence":
+        picture = tongue.picture * tongue.mask[..., None] if self.info.masked else tongue.picture
+        return Evidence(self, tongue, picture, self.run(picture)[0])
+
+    @cached_property
+    def torch_network(self) -> "nn.Module":
+        """For heatmaps that need gradients."""
+        from tongue_demo.weights.torch_networks import load_network
+
+        return load_network(self.folder, self.info).requires_grad_(False)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """One forward pass, kept so that heatmaps need no second one."""
+    """One forward pass, kept so that heatmaps and marks need no second one."""
 
-    network: FeatureResNet
-    images: Tensor  # its input
-    matrix: Matrix  # from that input to the photo
-    cells: Tensor  # the last block's features: rows, columns, channels
+    classifier: Classifier
+    tongue: Upright
+    picture: np.ndarray  # its input
+    cells: np.ndarray  # the last block's features: rows, columns, channels
 
-    def logits(self, feature: str) -> np.ndarray:
-        return self.network.heads[feature](self.cells.mean((0, 1))).cpu().numpy()
+    @cached_property
+    def pooled(self) -> np.ndarray:
+        return self.cells.mean((0, 1))
+
+    @cached_property
+    def distance(self) -> float:
+        """From the training photos, which lie at about 1."""
+        return float(np.sqrt(np.mean(self.logits(WHITENED) ** 2))) if WHITENED in self.classifier.weights else 1.0
+
+    @cached_property
+    def colors(self) -> np.ndarray:
+        return color_statistics(self.tongue.picture, self.tongue.mask)
+
+    @property
+    def doubt(self) -> float:
+        return self.distance**self.classifier.info.doubt_power
+
+    def logits(self, head: str) -> np.ndarray:
+        # Not a matrix product: for so small a one, waking the BLAS threads costs more than it saves.
+        logits = np.einsum("oc,c->o", self.classifier.weights[head], self.pooled) + self.classifier.biases[head]
+        info = self.classifier.info
+        if head in info.color_weights:
+            logits = logits + np.dot(info.color_weights[head], np.nan_to_num(self.colors - info.typical_colors))
+        return logits
+
+    def cell_logits(self, head: str) -> np.ndarray:
+        """Shaped (outputs, rows, columns), without the bias."""
+        return np.einsum("oc,yxc->oyx", self.classifier.weights[head], self.cells)
 
 
-def load_classifier_network(weights: Weights, info: ClassifierInfo) -> FeatureResNet:
-    if info.architecture != "resnet34":
-        raise WeightsError(f"{weights.folder} needs the classifier '{info.architecture}', which this release lacks.")
-    network = FeatureResNet(info.features)
-    weights.fill(network, info)
-    return network
+def calibrated(logits: np.ndarray, info: FeatureInfo, doubt: float | np.ndarray = 1) -> np.ndarray:
+    """Under doubt, a reading falls back towards how common each class is."""
+    usual = np.log(np.add(info.training_photos, LEAST_TO_LEARN))
+    return softmax(usual + (logits / info.temperature + info.offsets - usual) / doubt)
 
 
-class Classifier:
-    def __init__(
-        self, weights: Weights, info: ClassifierInfo, device: torch.device, bfloat16: bool, save_memory: bool
-    ) -> None:
-        self.network, self.info, self.device = load_classifier_network(weights, info), info, device
-        prepare_for_inference(self.network, device)
-        # The plain network stays for the heads, and for heatmaps that need gradients.
-        if bfloat16 and has_bfloat16(device):  # even to save memory, or the page's readings would differ slightly
-            self._inference_network = inference_copy(self.network, device, torch.bfloat16)
-        else:
-            self._inference_network = self.network if save_memory else inference_copy(self.network, device)
-
-    def __call__(self, tongue: Upright) -> Evidence:
-        picture = tongue.picture * tongue.mask[..., None] if self.info.masked else tongue.picture
-        images = as_batch(picture[None], self.device)
-        cells = self._inference_network.cells(images).float()
-        return Evidence(self.network, images, tongue.matrix, cells[0])
-
-
-def calibrated(logits: np.ndarray, temperature: float, offsets: Sequence[float] | np.ndarray) -> np.ndarray:
-    scaled = logits.astype(float) / temperature + offsets
-    odds = np.exp(scaled - scaled.max(-1, keepdims=True))
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits.astype(float) - logits.max(-1, keepdims=True))
     return odds / odds.sum(-1, keepdims=True)
-
-
-def to_reading(logits: np.ndarray, info: FeatureInfo, spoiled: bool) -> Reading:
-    probabilities = calibrated(logits, info.temperature, info.offsets)
-    label = info.classes[probabilities.argmax()]
-    return Reading(
-        label=label,
-        probabilities=dict(zip(info.classes, probabilities.tolist(), strict=True)),
-        uncertain=spoiled or label in info.unlearned or float(probabilities.max()) < info.uncertain_below,
-        label_source=info.label_source,
-        test_score=info.test_score.model_dump() if info.test_score else None,
-        unlearned=info.unlearned,
-    )

@@ -1,4 +1,4 @@
-"""Colours and proportions, measured from the pixels with no network."""
+"""Colours and proportions, measured from the pixels."""
 
 from typing import Any
 
@@ -7,18 +7,14 @@ import numpy as np
 
 from tongue_demo.photo.geometry import depth
 
-# Coating is whiter or yellower than the body. It counts where redness is under this share of the reddest parts'.
-COATED_BELOW = 0.55
 
-
-def measure(picture: np.ndarray, mask: np.ndarray) -> dict[str, Any]:
+def measure(picture: np.ndarray, mask: np.ndarray, coated: np.ndarray) -> dict[str, Any]:
     """`picture` shows the tongue upright, root at the top."""
     lab: np.ndarray = cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     _, top, width, length = cv2.boundingRect(mask.view(np.uint8))
     along = ((np.arange(len(mask)) - top) / length)[:, None]
     inwards = depth(mask)
     lightness = lab[..., 0]
-    redness = cv2.blur(lab[..., 1] / (lightness + 16), (3, 3))  # the same in light and in shade
     typical = np.median(lightness[mask])
     glare, shadow = (lightness > typical + 18) & (lightness > 88), lightness < 0.5 * typical
     surface = (inwards > 0.06) & ~glare & ~shadow
@@ -30,11 +26,11 @@ def measure(picture: np.ndarray, mask: np.ndarray) -> dict[str, Any]:
         "centre": middle & (inwards >= 0.4),
         "root": along < 0.3,
     }
-    coated = surface & (redness < COATED_BELOW * np.percentile(redness[surface], 90))
-    regions = {"body": surface & ~coated, "coating": coated} | {name: surface & zone for name, zone in zones.items()}
+    regions = {"body": surface & ~coated, "coating": surface & coated} | {
+        name: surface & zone for name, zone in zones.items()
+    }
     return {
         "colors": {name: _colour(lab[region]) for name, region in regions.items()},
-        "coated_share": round(float(coated.sum() / surface.sum()), 3),
         "length_to_width": round(length / width, 3),
     }
 

@@ -56,6 +56,11 @@ class Outline:
         matrix = self.window().matrix(size)
         return Upright(photo.cut(matrix, (size, size)), self.mask(matrix, (size, size)), matrix)
 
+    def overlap(self, other: "Outline") -> float:
+        """Intersection over union."""
+        ours, theirs = (each.mask(self.window(2).matrix(128), (128, 128)) for each in (self, other))
+        return float((ours & theirs).sum() / (ours | theirs).sum())
+
     def covers(self, other: "Outline") -> bool:
         """Whether the middle of `other` lies in this outline."""
         hull = cv2.convexHull(self.points.astype(np.float32))

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tongue_demo.features import FEATURES
-from tongue_demo.pipeline.outline import Outline, Upright
+from tongue_demo.features import DISTORTIONS, FEATURES
+from tongue_demo.photo.reading import Photo
+from tongue_demo.pipeline.classify import Evidence
+from tongue_demo.pipeline.outline import Outline
+from tongue_demo.pipeline.view import judge_view
 
 SIZE = 224  # of the picture that the limits were measured on
 
@@ -17,11 +20,13 @@ SPOILS: dict[str, tuple[str, ...]] = {
     "blurred": (*DETAIL, "tooth_marks"),
     "dark": tuple(FEATURES),
     "burnt_out": (*COLOURS, *DETAIL, "coating_thickness"),
-    "color_cast": COLOURS,
-    "black_and_white": (*COLOURS, "spots", "coating_thickness", "coating_texture", "peeling"),
+    "color_cast": (*COLOURS, "coating_texture"),
+    "faded": COLOURS,
+    "black_and_white": tuple(each for each in FEATURES if each not in ("fissures", "tooth_marks")),
     "too_small": (*DETAIL, "tooth_marks"),
     "cut_off": ("shape", "tooth_marks", "tongue_color"),
     "turned": tuple(FEATURES),
+    "rough_outline": ("shape", "tooth_marks"),
     "several_tongues": (),
 }
 
@@ -32,8 +37,11 @@ class Quality:
     brightness: float  # of the tongue, 0..255
     burnt_share: float  # of the channel values
     colourfulness: float  # how far the channels are from being copies of one another, in % of the brightness
-    warmth: float  # log of red over blue
-    tint: float  # log of green over the mean of red and blue
+    warmth: float  # this and the next three are the classifier's estimates of DISTORTIONS
+    tint: float
+    saturation: float
+    smear: float
+    view: str
     pixels: float  # across the tongue, in the full-size photo
     edge_share: float  # of the rim, lying on the photo's edge
     aside: float  # degrees between the tongue's direction and the mouth's
@@ -42,30 +50,30 @@ class Quality:
     def faults(self) -> list[str]:
         grey, dark, small = self.colourfulness < 1.6, self.brightness < 55, self.pixels < 100
         checks = {
-            "blurred": self.sharpness < 0.55 and not small,
+            "blurred": (self.smear > 0.205 or self.sharpness < 0.55) and not small,
             "dark": dark,
             "burnt_out": self.burnt_share > 0.2,
-            "color_cast": not (grey or (-0.03 < self.warmth < 0.68 and -0.38 < self.tint < 0)),
+            "color_cast": math.hypot(self.warmth / 0.23, self.tint / 0.11) > 1 and not grey,
+            "faded": self.saturation < -0.28 and not grey,
             "black_and_white": grey,
             "too_small": small,
             "cut_off": self.edge_share > 0.1,
-            "turned": self.aside > 35 or self.narrowness > 1.75,
+            "turned": self.view != "top" or self.aside > 35 or self.narrowness > 1.75,
         }
         return [fault for fault, present in checks.items() if present]
 
 
-def assess(upright: Upright, outline: Outline, photo_size: tuple[int, int]) -> Quality:
-    picture, mask, _ = upright
+def assess(photo: Photo, outline: Outline, checks: Evidence) -> Quality:
+    picture, mask, _ = checks.tongue if len(checks.picture) == SIZE else outline.upright(photo, SIZE)
     tongue = mask.view(np.uint8)
     inner = cv2.erode(tongue, np.ones((13, 13), np.uint8))
     inner = inner if inner.any() else tongue
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY).astype(np.float32)
     fine, medium, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.7, 1.5, 3.0))
     brightness = cv2.mean(grey, tongue)[0]
-    red, green, blue = np.log(np.add(cv2.mean(picture, tongue)[:3], 1))
     width, length = outline.extent
     reach = outline.extent.max()
-    to_edge = np.minimum(outline.points, photo_size - outline.points).min(1)
+    to_edge = np.minimum(outline.points, photo.size - outline.points).min(1)
     # Sepia is black and white too: each channel is then a function of the others.
     spread = np.linalg.eigvalsh(np.cov(picture[::3, ::3][mask[::3, ::3]].T))
     return Quality(
@@ -73,8 +81,8 @@ def assess(upright: Upright, outline: Outline, photo_size: tuple[int, int]) -> Q
         brightness=brightness,
         burnt_share=sum(cv2.mean((picture >= 252).view(np.uint8), tongue)) / 3,
         colourfulness=100 * math.sqrt(max(spread[1], 0)) / (brightness + 1),
-        warmth=red - blue,
-        tint=green - (red + blue) / 2,
+        **dict(zip(DISTORTIONS, checks.logits("distortions").tolist(), strict=True)),
+        view=judge_view(checks),
         pixels=reach,
         edge_share=float((to_edge < 0.008 * reach).mean()),
         aside=abs(math.degrees(math.remainder(outline.angle - outline.mouth_angle, math.tau))),

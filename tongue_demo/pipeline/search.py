@@ -1,17 +1,19 @@
 """Finding the tongue: cheap guesses first, and each guess confirmed by a close, upright second look."""
 
+import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from tongue_demo.errors import NoTongueFound
-from tongue_demo.photo.geometry import Window, apply, pitch
+from tongue_demo.errors import NoTongueFound, PhotoError
+from tongue_demo.photo.geometry import Window, apply, pitch, scale, shift
 from tongue_demo.photo.reading import Photo
 from tongue_demo.pipeline.faces import find_faces
-from tongue_demo.pipeline.outline import Outline
+from tongue_demo.pipeline.outline import Outline, regions
 from tongue_demo.pipeline.segment import Segmenter
 
 CLOSE_MARGIN = 1.35
@@ -22,46 +24,94 @@ BEYOND_DOUBT = 0.97
 LEAST_PIXELS = 14
 MOST_LOOKS = 4
 PLAIN_TO_SEE = 0.2  # a tongue this large, as a share of the frame, ends the search at once
-FACE_PICTURE = 640
+FACE_PICTURE, PAPERS_FACE_PICTURE = 512, 960
+LARGEST_FIELD = 2048
 FACE_ANGLES = (0, 90, -90, 180, 35, -35)  # dlib finds only faces that are nearly upright
 
 
 @dataclass(frozen=True)
 class Sighting:
     outline: Outline
-    route: str  # "whole_frame", "landmarks" or "face_box"
+    route: str  # "whole_frame", "landmarks", "face_box" or "given"
     landmarks: np.ndarray | None = None
 
 
 def find_tongues(photo: Photo, segmenter: Segmenter, landmark_file: Path | None) -> list[Sighting]:
-    """Every tongue seen, largest first; never none."""
-    frame = Window.whole(photo.size)
-    coarse_size, fine_size = (32 * max(2, round(segmenter.size * share / 32)) for share in (5 / 8, 11 / 8))
-    found: list[Sighting] = []
+    """Every tongue seen, largest first."""
+    search, frame = _Search(photo, segmenter), Window.whole(photo.size)
+    search.look(frame, search.coarse_size, "whole_frame")
+    if not any(each.outline.extent.max() > PLAIN_TO_SEE * frame.side for each in search.found):
+        search.look(frame, search.fine_size, "whole_frame")
+    if not search.found:  # a tongue that overflows the frame shows only with some margin around it
+        search.look(replace(frame, side=frame.side * CLOSE_MARGIN), segmenter.size, "whole_frame")
+    if not search.found:
+        search.look_at(_mouths(photo, landmark_file, FACE_ANGLES, FACE_PICTURE))
+    return search.found
 
-    def look(window: Window, size: int, route: str, landmarks: np.ndarray | None = None) -> None:
-        for hint in segmenter.outlines(photo, window, size, faint=not found):
-            if any(each.outline.covers(hint) or hint.area < 0.03 * each.outline.area for each in found):
+
+def find_by_landmarks(photo: Photo, segmenter: Segmenter, landmark_file: Path | None) -> list[Sighting]:
+    """The region step of Li et al. and no other: an upright face, and the box around its mouth."""
+    if not landmark_file:
+        raise PhotoError("no_landmarks")
+    search, mouths = _Search(photo, segmenter), list(_mouths(photo, landmark_file, [0], PAPERS_FACE_PICTURE))
+    search.look_at(mouths)
+    # dlib sometimes sees a face in the pattern on a tongue, which then outgrows that face's mouth.
+    if all(any(each.outline.extent.max() > window.side for each in search.found) for window, _ in mouths):
+        raise NoTongueFound("no_face")
+    return search.found
+
+
+def given_outline(photo: Photo, segmenter: Segmenter, mask: np.ndarray) -> Sighting:
+    """The mask as it is, less any specks. The segmenter only says which way it points."""
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    step = math.ceil(max(width, height, 1) / LARGEST_FIELD)
+    parts = regions(np.pad(mask[top : top + height : step, left : left + width : step], 1))
+    if not parts or min(width, height) < LEAST_PIXELS:
+        raise NoTongueFound("empty_mask")
+    inside = np.any([part for part in parts if part.sum() > 0.1 * parts[0].sum()], 0)
+    outline = Outline(
+        np.where(inside, 1, -1).astype(np.float32), shift(left, top) @ scale(step) @ shift(-1, -1), 0, 0, 1
+    )
+    for _ in range(2):  # the second look is upright, where the segmenter is most exact
+        for seen in segmenter.outlines(photo, outline.window(CLOSE_MARGIN), segmenter.size)[:1]:
+            outline = replace(outline, angle=seen.angle, mouth_angle=seen.mouth_angle)
+    return Sighting(outline, "given")
+
+
+class _Search:
+    def __init__(self, photo: Photo, segmenter: Segmenter) -> None:
+        self.photo, self.segmenter = photo, segmenter
+        self.coarse_size, self.fine_size = (
+            32 * max(2, round(segmenter.size * share / 32)) for share in (5 / 8, 11 / 8)
+        )
+        self.found: list[Sighting] = []
+        self.rejected: list[Window] = []
+
+    def look(self, window: Window, size: int, route: str, landmarks: np.ndarray | None = None) -> None:
+        for hint in self.segmenter.outlines(self.photo, window, size, faint=not self.found):
+            if any(each.outline.covers(hint) or hint.area < 0.03 * each.outline.area for each in self.found):
                 continue
-            outline = _confirm(photo, segmenter, hint, CLOSE_MARGIN, segmenter.size)
-            # A coarse or odd tongue is plainer with the mouth around it.
-            if not outline and (outline := _confirm(photo, segmenter, hint, WIDE_MARGIN, coarse_size)):
-                outline = _confirm(photo, segmenter, outline, CLOSE_MARGIN, segmenter.size) or outline
-            if outline and not any(each.outline.covers(outline) or outline.covers(each.outline) for each in found):
-                found.append(Sighting(outline, route, landmarks))
+            if any(_agree(each, hint.window()) for each in self.rejected):
+                continue
+            outline = self._closer(hint)
+            if not outline:
+                self.rejected.append(hint.window())
+            elif not any(each.outline.covers(outline) or outline.covers(each.outline) for each in self.found):
+                self.found.append(Sighting(outline, route, landmarks))
+        self.found.sort(key=lambda each: -each.outline.area)
 
-    look(frame, coarse_size, "whole_frame")
-    if not any(each.outline.extent.max() > PLAIN_TO_SEE * frame.side for each in found):
-        look(frame, fine_size, "whole_frame")
-    if not found:  # a tongue that overflows the frame shows only with some margin around it
-        look(replace(frame, side=frame.side * CLOSE_MARGIN), segmenter.size, "whole_frame")
-    if not found:
-        for window, landmarks in _mouths(photo, frame, landmark_file):
-            for size in (coarse_size, segmenter.size):
-                look(window, size, "face_box" if landmarks is None else "landmarks", landmarks)
-    if not found:
-        raise NoTongueFound("no_tongue")
-    return sorted(found, key=lambda each: -each.outline.area)
+    def look_at(self, mouths: Iterable[tuple[Window, np.ndarray | None]]) -> None:
+        for window, landmarks in mouths:
+            for size in (self.coarse_size, self.segmenter.size):
+                self.look(window, size, "face_box" if landmarks is None else "landmarks", landmarks)
+
+    def _closer(self, hint: Outline) -> Outline | None:
+        confirm = functools.partial(_confirm, self.photo, self.segmenter)
+        outline = confirm(hint, CLOSE_MARGIN, self.segmenter.size)
+        # A coarse or odd tongue is plainer with the mouth around it.
+        if not outline and (outline := confirm(hint, WIDE_MARGIN, self.coarse_size)):
+            return confirm(outline, CLOSE_MARGIN, self.segmenter.size) or outline
+        return outline
 
 
 def _confirm(photo: Photo, segmenter: Segmenter, outline: Outline, margin: float, size: int) -> Outline | None:
@@ -93,11 +143,13 @@ def _agree(one: Window, other: Window) -> bool:
     )
 
 
-def _mouths(photo: Photo, frame: Window, landmark_file: Path | None) -> Iterator[tuple[Window, np.ndarray | None]]:
+def _mouths(
+    photo: Photo, landmark_file: Path | None, angles: Iterable[int], longest: int
+) -> Iterator[tuple[Window, np.ndarray | None]]:
     """The paper's region of each face, at the first angle where dlib finds any."""
-    size = min(FACE_PICTURE, max(photo.size))  # enlarging would only find faces too small to read
-    for angle in map(math.radians, FACE_ANGLES):
-        matrix = replace(frame, angle=angle).matrix(size)
+    size = min(longest, max(photo.size))  # enlarging would only find faces too small to read
+    for angle in map(math.radians, angles):
+        matrix = replace(Window.whole(photo.size), angle=angle).matrix(size)
         faces = find_faces(photo.cut(matrix, (size, size)), landmark_file)
         for face in faces[:6]:
             region = face.window()

@@ -15,9 +15,9 @@ from tongue_demo.data.opinions import PEOPLES_COLOURS, agreed_labels
 from tongue_demo.evaluation.metrics import accuracy, macro_f1
 from tongue_demo.features import FEATURES, HEADS
 from tongue_demo.networks.resnet import FeatureResNet
-from tongue_demo.networks.runtime import as_batch, mixed_precision, move_to_device
+from tongue_demo.networks.torch_runtime import as_batch, mixed_precision, move_to_device
 from tongue_demo.photo.geometry import resample
-from tongue_demo.pipeline.classify import calibrated
+from tongue_demo.pipeline.classify import softmax
 from tongue_demo.training import teacher as teaching
 from tongue_demo.training.augment.camera import Light
 from tongue_demo.training.augment.jittered_crops import JitteredCrops
@@ -29,7 +29,7 @@ from tongue_demo.training.teacher import Teacher
 FROM_TEACHER = 0.8  # its share of the targets
 PHONE_LIGHT = Light(exposure=0.1, warmth=0.032, tint=0.01, gamma=0.05, saturation=0.04, shading=0.04, noise=0.008)
 # Beside the mean over the features. The few wrong views would otherwise be learnt by heart.
-LOSS_WEIGHTS = {"view": 0.25, "distortions": 1.5, "peoples_colour": 0.1, "consistency": 1.0}
+LOSS_WEIGHTS = {"view": 0.2, "distortions": 3.0, "tongue_color": 0.14, "peoples_colour": 0.12, "consistency": 1.5}
 NEW_HEAD_RATE = 10  # times the trunk's
 PEOPLES_CLASSES = [[FEATURES["tongue_color"].index(name) for name in names] for names in PEOPLES_COLOURS.values()]
 
@@ -45,7 +45,7 @@ class Recipe:
     soft: bool = True  # learn from disputed photos and second opinions too
     balance: float = 0.3  # classes weigh count ** -balance
     light: Light | None = PHONE_LIGHT
-    harshness: tuple[float, ...] = (0.15, 1)  # a look at each photo per entry; their answers are drawn together
+    harshness: tuple[float, ...] = (0.1, 1)  # a look at each photo per entry; their answers are drawn together
     mixup: float = 0.0  # share of batches whose pictures are blended in pairs
     frozen: tuple[str, ...] = ()  # layers of the trunk
     memory: float = 0.0  # share of the instruments' targets that is the starting network's own answer
@@ -54,7 +54,7 @@ class Recipe:
 RECIPES = {
     "resnet34": Recipe(),
     "fine-tune": Recipe(rate=1.5e-4, average_over=0.2, frozen=("conv1", "bn1", "layer1")),
-    "adapt": Recipe(rate=1.5e-4, average_over=0.2, frozen=("conv1", "bn1", "layer1"), memory=0.4),
+    "adapt-classifier": Recipe(rate=1.5e-4, average_over=0.2, frozen=("conv1", "bn1", "layer1"), memory=0.4),
     "distilled": Recipe(rate=1e-3, mixup=0.5),  # blending harms learning from labels alone
     "dinov2-small": Recipe(size=teaching.SIZE, rate=1e-4, harshness=(0.15,)),
     "dinov2-base": Recipe(size=teaching.SIZE, rate=8e-5, harshness=(0.15,)),
@@ -129,7 +129,7 @@ def _groups(network: FeatureResNet | Teacher, rate: float) -> list[dict[str, Any
     if isinstance(network, Teacher):
         return network.parameter_groups(rate)
     return [{"params": network.trunk.parameters(), "lr": rate}] + [
-        {"params": head.parameters(), "lr": rate * (1 if name in FEATURES else NEW_HEAD_RATE)}
+        {"params": head.parameters(), "lr": rate * (2 if name in FEATURES else NEW_HEAD_RATE)}
         for name, head in network.heads.items()
     ]
 
@@ -152,7 +152,7 @@ def _targets(
         with mixed_precision(device):
             answers = predict(network.eval(), plain_crops([crops[row] for row in rows], recipe), device)
         for feature in set(features) - {"tongue_color"}:
-            targets[feature][rows] += recipe.memory * (calibrated(answers[feature], 1, [0]) - targets[feature][rows])
+            targets[feature][rows] += recipe.memory * (softmax(answers[feature]) - targets[feature][rows])
     if recipe.soft and "tongue_color" in features:
         targets["peoples_colour"] = np.array([peoples_colour_target(crop.sample) for crop in crops])
     return targets
@@ -160,22 +160,27 @@ def _targets(
 
 def _loss(outputs: dict[str, Tensor], wanted: dict[str, Tensor], distortions: Tensor) -> Tensor:
     """`outputs` and `distortions` are shaped (photos, looks, values), and `wanted` (photos, values)."""
-    top = wanted["view"][:, None, :1]
+    features = [name for name in outputs if name in FEATURES]
+    labelled = (torch.cat([wanted[name] for name in features], 1).sum(1, keepdim=True) > 0).float()
     if "peoples_colour" in wanted:
         colours = [outputs["tongue_color"][..., classes].logsumexp(-1) for classes in PEOPLES_CLASSES]
         outputs = outputs | {"peoples_colour": torch.stack(colours, -1)}
-    per_feature = 1 / len(outputs.keys() & FEATURES.keys())
+    looks = torch.linspace(1.25, 0.75, distortions.shape[1], device=distortions.device)
+    # A little green or fading is all that parts light red from pale. A network taught to overlook them cannot tell.
+    true_colour = 0.1 + 1.2 * (-((distortions[..., 1] / 0.03) ** 2) - (distortions[..., 2] / 0.06) ** 2).exp()
     losses = []
     for name, output in outputs.items():
         if name == "distortions":
-            loss = (functional.smooth_l1_loss(output, distortions, reduction="none", beta=0.15) * top).mean()
+            loss = functional.smooth_l1_loss(output, distortions, reduction="none", beta=0.1).mean(-1) * labelled
         else:
             logs = output.log_softmax(-1)
-            loss = -(wanted[name][:, None] * logs).sum(-1).mean()
-            if name in FEATURES and output.shape[1] > 1:
-                drift = functional.kl_div(logs[:, 1:], logs[:, :1].detach(), reduction="none", log_target=True)
-                loss = loss + LOSS_WEIGHTS["consistency"] * (drift * top).sum(-1).mean()
-        losses.append(loss * LOSS_WEIGHTS.get(name, per_feature))
+            loss = -(wanted[name][:, None] * logs).sum(-1) * looks
+            if name in FEATURES:
+                drift = functional.kl_div(logs, logs[:, :1].detach(), reduction="none", log_target=True).sum(-1)
+                loss = loss + LOSS_WEIGHTS["consistency"] * drift * labelled
+            if name in ("tongue_color", "peoples_colour"):
+                loss = loss * true_colour * true_colour[:, :1].clamp(max=1)
+        losses.append(loss.mean() * LOSS_WEIGHTS.get(name, 1 / len(features)))
     return torch.stack(losses).sum()
 
 
@@ -193,7 +198,7 @@ def _score(logits: dict[str, np.ndarray], val: Sequence[Crop]) -> float:
         parts += [np.mean(scores)] if scores else []
     top = [crop.sample.has_tongue for crop in val]
     if "view" in logits and not all(top):
-        parts.append(roc_auc_score(top, calibrated(logits["view"], 1, [0])[:, 0]))
+        parts.append(roc_auc_score(top, softmax(logits["view"])[:, 0]))
     return float(np.mean(parts))
 
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from tongue_demo.data.dataset import Sample
-from tongue_demo.data.masks import TONGUE
-from tongue_demo.errors import NoTongueFound
 from tongue_demo.parallel import each_in_order
-from tongue_demo.photo.geometry import Window, apply, bounds, box_matrix, corners, pitch
+from tongue_demo.photo.geometry import Window, apply, bounds, box_matrix, corners, pitch, resample
 from tongue_demo.photo.geometry import sample as sample_through
+from tongue_demo.photo.masks import TONGUE
 from tongue_demo.photo.reading import fitted, read_photo
 from tongue_demo.pipeline.faces import landmark_file
-from tongue_demo.pipeline.outline import CLASSIFIER_MARGIN
+from tongue_demo.pipeline.outline import CLASSIFIER_MARGIN, Upright
 from tongue_demo.pipeline.search import find_tongues
 from tongue_demo.pipeline.segment import Segmenter
 from tongue_demo.training.augment.selfies import make_selfie
@@ -33,17 +33,22 @@ class Crop:
     window: Window  # on `picture`: what the pipeline gives the classifier
     mask: np.ndarray  # in that window; empty where the window is the whole frame
 
+    def upright(self, size: int) -> Upright:
+        matrix = self.window.matrix(size)
+        mask = cv2.resize(self.mask.astype(np.float32), (size, size)) > 0.5
+        return Upright(resample(self.picture, matrix, (size, size)), mask, matrix)
+
 
 def make_crops(samples: Sequence[Sample], segmenter: Segmenter, cache: Path) -> list[Crop]:
     """A crop for each photo in which the pipeline finds a tongue. `cache` saves a resumed run the search."""
 
     def locate(sample: Sample) -> tuple[tuple[float, ...], np.ndarray]:
-        try:
-            with sample.named_in_errors():
-                outline = find_tongues(read_photo(sample.image), segmenter, landmark_file())[0].outline
-        except NoTongueFound:
+        with sample.named_in_errors():
+            found = find_tongues(read_photo(sample.image), segmenter, landmark_file())
+        if not found:
             return (0, 0, 0, 0), np.zeros((MASK_SIZE, MASK_SIZE), bool)
-        return astuple(outline.window()), outline.mask(outline.window().matrix(MASK_SIZE), (MASK_SIZE, MASK_SIZE))
+        window = found[0].outline.window()
+        return astuple(window), found[0].outline.mask(window.matrix(MASK_SIZE), (MASK_SIZE, MASK_SIZE))
 
     if not cache.exists():
         windows, masks = zip(*each_in_order(locate, samples, "finding tongues"), strict=True)

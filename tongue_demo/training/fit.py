@@ -14,7 +14,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
-from tongue_demo.networks.runtime import mixed_precision
+from tongue_demo.networks.torch_runtime import mixed_precision
 
 Draw = Callable[[np.random.Generator], tuple[np.ndarray, ...]]
 # From the share of steps done and the validation scores so far to a factor on the learning rate; 0 stops early.
@@ -64,6 +64,7 @@ def fit(
     optimizer: torch.optim.Optimizer,
     schedule: Schedule = cosine,
     average_over: float = 0.05,
+    keep_last: bool = False,
 ) -> None:
     """Train `network` and leave it with its best weights, averaged over the last `average_over` of the steps."""
     decay = 1 - AVERAGE_EVERY / max(AVERAGE_EVERY, average_over * run.steps)
@@ -111,7 +112,7 @@ def fit(
         if due:
             with torch.no_grad(), mixed_precision(run.device):
                 scores.append(validate(average.module))
-            if scores[-1] >= max(scores):
+            if keep_last or scores[-1] >= max(scores):
                 best = {name: value.clone() for name, value in average.module.state_dict().items()}
             bar.set_postfix(val=f"{scores[-1]:.4f}", best=f"{max(scores):.4f}")
             states = {name: part.state_dict() for name, part in parts.items()}

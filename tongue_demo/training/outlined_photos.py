@@ -8,10 +8,10 @@ import numpy as np
 import torch
 
 from tongue_demo.data.dataset import Sample
-from tongue_demo.data.masks import BACKGROUND, TONGUE, UNKNOWN
 from tongue_demo.networks.parts import MaskNetwork
-from tongue_demo.networks.runtime import as_batch
+from tongue_demo.networks.torch_runtime import as_batch
 from tongue_demo.photo.geometry import Window, bounds, resample, sample
+from tongue_demo.photo.masks import BACKGROUND, TONGUE, UNKNOWN
 from tongue_demo.photo.reading import read_photo
 from tongue_demo.pipeline.faces import find_faces, landmark_file
 from tongue_demo.pipeline.segment import Segmenter

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tongue_demo.data.masks import TONGUE, UNKNOWN
 from tongue_demo.networks.parts import MaskNetwork, Masks
-from tongue_demo.networks.runtime import as_batch, mixed_precision, move_to_device
+from tongue_demo.networks.torch_runtime import as_batch, mixed_precision, move_to_device, torch_runner
+from tongue_demo.photo.masks import TONGUE, UNKNOWN
 from tongue_demo.pipeline.segment import Segmenter
 from tongue_demo.training.augment.camera import Light
 from tongue_demo.training.augment.scenes import Scenes
@@ -22,6 +22,7 @@ from tongue_demo.training.outlined_photos import LOOK_ALIKES, complete_outlines,
 ANY_LIGHT = Light(exposure=0.28, warmth=0.11, tint=0.045, gamma=0.2, saturation=0.3, shading=0.15, noise=0.025)
 FIRST_ROUND = 0.15  # share of our recipe's steps before unknown pixels are filled in
 VALIDATION_SCENES = 512
+BACK_TO_START = 0.4  # of the way, after adapting: on val, the outlines recover and the new refusals stay
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ Sourced = Sequence[tuple[str, OutlinedPhoto]]
 
 def train_segmenter(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, size: int, run: Run) -> None:
     move_to_device(network, run.device)
+    start = deepcopy(list(network.parameters()))
     if recipe.ours and any((photo.mask == UNKNOWN).any() for _, photo in train):
         if not recipe.adapts:
             steps = max(1, round(run.steps * FIRST_ROUND))
@@ -55,12 +57,15 @@ def train_segmenter(network: MaskNetwork, recipe: Recipe, train: Sourced, val: S
             _fit(network, recipe, train, val, size, first)
             run = replace(run, steps=max(1, run.steps - steps), seed=run.seed + 1)
         sources, photos = zip(*train, strict=True)
-        mistaken = look_alikes(
-            [each for each in photos if not each.has_tongue], Segmenter(deepcopy(network), size, run.device)
-        )
+        finder = Segmenter(torch_runner(deepcopy(network), run.device), size)
+        mistaken = look_alikes([each for each in photos if not each.has_tongue], finder)
         train = list(zip(sources, complete_outlines(photos, network.eval(), size, run.device), strict=True))
         train += [(LOOK_ALIKES, each) for each in mistaken]
     _fit(network, recipe, train, val, size, run)
+    if recipe.adapts:
+        with torch.no_grad():
+            for parameter, before in zip(network.parameters(), start, strict=True):
+                parameter.lerp_(before, BACK_TO_START)
 
 
 def _fit(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, size: int, run: Run) -> None:
@@ -100,16 +105,9 @@ def _fit(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, siz
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.02 if recipe.ours else 0, fused=True)
     scenes = Scenes(train, size, recipe.ours)
-    fit(
-        network,
-        run,
-        scenes,
-        loss,
-        validate,
-        optimizer,
-        recipe.schedule,
-        average_over=0.2 if recipe.adapts else 0.05 * recipe.ours,
-    )
+    average_over = 0.2 if recipe.adapts else 0.05 * recipe.ours
+    # A trained network starts at its best IoU, and the refusals that it goes on to learn hardly show in that.
+    fit(network, run, scenes, loss, validate, optimizer, recipe.schedule, average_over, keep_last=recipe.adapts)
 
 
 def _mask_loss(logits: Tensor, masks: Tensor, dice: bool) -> Tensor:

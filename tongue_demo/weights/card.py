@@ -7,6 +7,8 @@ from tongue_demo.weights.score_tables import percent, summary, table
 
 CARD = "weights_card.md"
 
+EXTRAS = {"fissures_grade": "grades", "view": "the view", "distortions": "casts, fading and shake"}
+
 TEMPLATE = """\
 ---
 license: other
@@ -44,6 +46,8 @@ readings are no diagnosis and no advice, and must not be used to make decisions 
 - A score against model-labelled photos is agreement with another model, which no practitioner has checked.
 - The public photos are mostly of East Asian adults in controlled light. Others, such as children, are untested.
 - The public photos hold no real whole-face selfie; training blends tongues onto faces instead.
+- No one has drawn marks on these photos. Those of fissures and tooth marks are checked only by their area, and those
+  of spots, peeling and the coating are unvalidated.
 - Light, food and drink change how a tongue looks, and blur mimics a `tender` texture.
 - Classes with fewer than {least} training photos are not learnt, and a low probability does not rule them out:
   {unlearned}.
@@ -67,7 +71,10 @@ def render_card(manifest: Manifest) -> str:
     for index, info in enumerate(manifest.classifiers):
         later = {feature for each in manifest.classifiers[index + 1 :] for feature in each.features}
         reads = ", ".join(f"`{feature}`" for feature in info.features if feature not in later)
+        reads += "".join(f"; {what}" for head, what in EXTRAS.items() if head in info.extra_heads)
         networks.append([f"`{info.file}`", info.architecture + ", masked input" * info.masked, info.size, reads])
+    if manifest.marker:
+        networks.append([f"`{manifest.marker.file}`", "a small UNet", manifest.marker.size, "the marks"])
     unlearned = [f"`{name}` ({feature})" for feature, info in manifest.features.items() for name in info.unlearned]
     return TEMPLATE.format(
         version=manifest.version,

@@ -6,15 +6,12 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
 from tongue_demo.errors import WeightsError
-from tongue_demo.weights.manifest import FORMAT_VERSION, Manifest, NetworkInfo
-
-if TYPE_CHECKING:
-    from torch import nn
+from tongue_demo.networks.systems import MARKER, SEGMENTER_ARCHITECTURES
+from tongue_demo.weights.manifest import FORMAT_VERSION, READABLE_VERSIONS, Manifest, NetworkInfo
 
 BUNDLED = Path(__file__).parent / "bundled"
 MANIFEST = "weights.json"
@@ -30,16 +27,7 @@ class Weights:
 
     @property
     def networks(self) -> list[NetworkInfo]:
-        return [self.manifest.segmenter, *self.manifest.classifiers]
-
-    def fill(self, network: "nn.Module", info: NetworkInfo) -> None:
-        from safetensors import SafetensorError
-        from safetensors.torch import load_file
-
-        try:
-            network.load_state_dict(load_file(self.folder / info.file))
-        except (SafetensorError, RuntimeError) as error:
-            raise WeightsError(f"{self.folder / info.file} does not hold a {info.architecture}.") from error
+        return [self.manifest.segmenter, *self.manifest.classifiers, *filter(None, [self.manifest.marker])]
 
 
 def open_weights(source: WeightsSource = None) -> Weights:
@@ -47,6 +35,15 @@ def open_weights(source: WeightsSource = None) -> Weights:
     folder = _folder(source if source is not None else os.environ.get("TONGUE_DEMO_WEIGHTS") or BUNDLED)
     weights = Weights(folder, _manifest(folder / MANIFEST))
     for info in weights.networks:
+        known = (
+            ("resnet34",)
+            if info in weights.manifest.classifiers
+            else (MARKER,)
+            if info is weights.manifest.marker
+            else SEGMENTER_ARCHITECTURES
+        )
+        if info.architecture not in known:
+            raise WeightsError(f"{folder} needs the network '{info.architecture}', which this release lacks.")
         if not (folder / info.file).is_file():
             raise WeightsError(f"{folder / info.file} is missing.")
         if digest(folder / info.file) != info.sha256:
@@ -89,8 +86,8 @@ def _manifest(path: Path) -> Manifest:
     try:
         content = json.loads(path.read_bytes())
         version = content["format_version"]
-        if version != FORMAT_VERSION:
-            raise WeightsError(f"{path} has format version {version}; this tongue-demo reads version {FORMAT_VERSION}.")
+        if version not in READABLE_VERSIONS:
+            raise WeightsError(f"{path} has format version {version}; this tongue-demo reads up to {FORMAT_VERSION}.")
         return Manifest.model_validate(content)
     except FileNotFoundError as error:
         raise WeightsError(f"{path.parent} is no weights folder: {MANIFEST} is missing.") from error

@@ -27,7 +27,7 @@ class JitteredCrops:
         """Each draw is one photo, seen once per `harshness`, and undistorted at any `clean_size` for a teacher."""
         self.crops, self.targets = crops, targets
         self.size, self.harshness, self.clean_size = size, harshness, clean_size
-        self.chances = _chances(crops)
+        self.chances = draw_chances(crops)
         self.donors = [crop for crop in crops if crop.sample.labels and crop.sample.source in PHONE_SOURCES]
 
     def __call__(self, random: np.random.Generator) -> tuple[np.ndarray, ...]:
@@ -57,7 +57,7 @@ class JitteredCrops:
         return blend(picture, tinted(surface, (here / there) ** random.uniform(0.3, 1)), alpha)
 
 
-def _chances(crops: Sequence[Crop]) -> np.ndarray:
+def draw_chances(crops: Sequence[Crop]) -> np.ndarray:
     groups = [("labelled" if c.sample.labels else c.sample.view, c.sample.source, bool(c.mask.any())) for c in crops]
     sizes = Counter(groups)
     weights = np.array(

@@ -8,9 +8,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tongue_demo.data.masks import BACKGROUND, TONGUE, UNKNOWN
 from tongue_demo.photo.effects import blend, shaken, tinted
 from tongue_demo.photo.geometry import Matrix, Window, pitch, resample, sample, scale, shift
+from tongue_demo.photo.masks import BACKGROUND, TONGUE, UNKNOWN
 from tongue_demo.training.augment.camera import degrade, from_afar, log_uniform
 from tongue_demo.training.augment.decoys import detail, drawing, recoloured
 from tongue_demo.training.augment.selfies import OutlinedPhoto, blotches, make_selfie, oval

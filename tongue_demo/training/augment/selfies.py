@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tongue_demo.data.masks import BACKGROUND, TONGUE
 from tongue_demo.photo.effects import blend, tinted
 from tongue_demo.photo.geometry import Matrix, Window, bounds, resample, sample, scale, shift, turn
+from tongue_demo.photo.masks import BACKGROUND, TONGUE
 
 LIPS, JAW = slice(48, 60), slice(3, 14)  # of dlib's 68 landmarks
 

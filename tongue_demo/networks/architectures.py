@@ -1,4 +1,4 @@
-"""The segmenters, by the name that a weights folder gives them."""
+"""The networks, by the name that a weights folder gives them."""
 
 from collections.abc import Callable
 
