@@ -57,10 +57,12 @@ def test_a_folder_gives_a_row_and_its_own_files_per_photo(tmp_path, clean):
         "present",
         "present",
     )
-    assert [len(list((out / kind).iterdir())) for kind in ("masks", "cutouts", "reports")] == [3, 3, 3]
-    assert (
-        np.asarray(Image.open(out / "masks" / f"{table['a/舌.JPG']['output_name']}.png")) // 255 == clean.mask
-    ).mean() > 0.999
+    assert [len(list((out / kind).rglob("*.*"))) for kind in ("masks", "cutouts", "reports")] == [3, 3, 3]
+    assert (np.asarray(Image.open(out / "masks/a/舌.png")) == 255 * clean.photo_mask()).all()
+    row = table["a/舌.JPG"]
+    assert (row["summary"], row["fissures_grade"]) == (clean.summary(), clean.readings["fissures"].grade)
+    assert float(row["fissures_share"]) == clean.marks["fissures"].share
+    assert [float(row[f"tip_{axis}"]) for axis in "Lab"] == clean.measurements["colors"]["tip"]["lab"]
     assert "&lt;b&gt;.jpg" in (out / "reports" / f"{table['./=SUM(1,2)<b>.jpg']['output_name']}.html").read_text(
         "utf-8"
     )
@@ -73,6 +75,30 @@ def test_a_folder_gives_a_row_and_its_own_files_per_photo(tmp_path, clean):
     assert (out / "results.csv").read_text() == "mine"
     assert main([*arguments, "--overwrite"]) == 1
     assert set(rows(out)) == set(table)
+
+
+def test_outlines_go_out_to_labelme_and_come_back_corrected(tmp_path, clean):
+    (tmp_path / "photos").mkdir()
+    for name in ("fissures", "red"):
+        shutil.copy(example(name), f"photos/{name}.jpg")
+    assert main(["analyze", "photos", "--out", "first", "--labelme"]) == 0
+    drawing = json.loads((file := tmp_path / "first/labelme/fissures.json").read_bytes())
+    assert (file.parent / drawing["imagePath"]).samefile("photos/fissures.jpg")
+    drawing["shapes"][0]["points"] = [[x, min(y, 500)] for x, y in drawing["shapes"][0]["points"]]
+    file.write_text(json.dumps(drawing))
+    assert main(["analyze", "photos", "--out", "second", "--outlines", "first/labelme", "--masks"]) == 0
+    mask = np.asarray(Image.open("second/masks/fissures.png")) > 0
+    assert not mask[502:].any()
+    assert (mask == clean.photo_mask())[:500].mean() > 0.99
+
+
+def test_chinese_labels_a_print_figure_and_the_papers_outline(tmp_path):
+    options = ["--out", "out", "--language", "zh", "--figures", "--jsonl", "--segmenter", "grabcut"]
+    assert main(["analyze", str(example("fissures")), *options]) == 0
+    (row,), (figure,) = rows(tmp_path / "out").values(), map(Image.open, tmp_path.glob("out/figures/*"))
+    assert (row["fissures"], row["coating_color"]) == ("有", "白")
+    assert (figure.width, round(figure.info["dpi"][0])) == (2130, 300)
+    assert json.loads((tmp_path / "out/results.jsonl").read_bytes())["segmenter"] == "grabcut"
 
 
 def test_ctrl_c_keeps_the_finished_rows(tmp_path):

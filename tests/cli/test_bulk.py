@@ -47,6 +47,9 @@ def test_an_unsound_run_keeps_the_earlier_one(earlier, inputs):
 def test_only_the_products_own_files_are_replaced(recorded):
     if not recorded:
         Path("R", RECORD).unlink()
+        Path("R/results.csv").write_text("output_name\nphoto00001-red\nphoto00002-fissures\n")
+        for path in list(Path("R").rglob("*.png")):
+            path.rename(path.with_stem(f"photo0000{1 if path.stem == 'red' else 2}-{path.stem}"))
     (mine := Path("R/masks/photo00009-mine.png")).write_text("mine")
     assert main(["analyze", "many/red.jpg", "--out", "R", "--masks", "--overwrite"]) == 0
     assert (row_count(), mine.read_text()) == (1, "mine")
@@ -63,7 +66,7 @@ def test_a_corrected_mask_is_the_users(capsys):
 
 
 def test_an_interrupted_run_waits_beside_the_earlier_one(earlier, analyzer):
-    outcomes = BulkRun(analyzer.analyze, list_photos([Path("many")]), ["masks"]).into(OutputFolder(Path("R")), True)
+    outcomes = BulkRun(analyzer.analyze, list_photos([Path("many")]), OutputFolder(Path("R")), ["masks"]).write(True)
     next(outcomes)
     assert main([*RUN, "--overwrite"]) == 2  # two runs do not mix
     outcomes.close()

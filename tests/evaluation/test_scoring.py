@@ -2,15 +2,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.metrics import f1_score
+from sklearn.metrics import cohen_kappa_score, f1_score
 
 from tongue_demo.data.dataset import Sample
 from tongue_demo.evaluation import metrics
+from tongue_demo.evaluation.agreement import agreement
 from tongue_demo.evaluation.predictions import Prediction
 from tongue_demo.evaluation.scoring import score
-from tongue_demo.pipeline.result import Reading
-from tongue_demo.training.calibration import calibrate, uncertain_below
-from tongue_demo.training.targets import target
+from tongue_demo.features import SIGN
+from tongue_demo.pipeline.readings import Reading
 
 
 def test_macro_f1_leaves_out_rare_classes():
@@ -46,23 +46,20 @@ def test_a_refused_tongue_counts_as_wrong():
     assert report["features"]["spots"]["confusion"] == [[3, 0, 1], [0, 0, 0]]
 
 
-def test_calibration_undoes_overconfidence():
+def test_nine_right_photos_leave_a_wide_interval():
+    labels = [{"spots": label} for label in ["absent", "present", "absent"] * 3]
+    scores = agreement(labels, labels, list("abcdefghi"))[0]["spots"]
+    assert scores["accuracy_interval"] == pytest.approx([0.70, 1], abs=0.01)
+    assert (scores["kappa"], scores["kappa_interval"]) == (1, None)
+
+
+def test_kappa_is_cohens_and_its_interval_counts_people_not_photos():
     random = np.random.default_rng(0)
-    honest = random.normal(0, 2, 4000)
-    truth = (random.random(4000) < 1 / (1 + np.exp(-honest))).astype(int)
-    assert calibrate(np.stack([0 * honest, 2.5 * honest], 1), truth, np.array([50, 50])).temperature == pytest.approx(
-        2.5, rel=0.1
+    truth = random.integers(2, size=40)
+    guess = truth ^ (random.random(40) < 0.2)
+    labels = [[{"spots": SIGN[number]} for number in each.repeat(5)] for each in (truth, guess)]
+    by_person, by_photo = (
+        agreement(*labels, people)[0]["spots"] for people in (np.arange(40).repeat(5), np.arange(200))
     )
-
-
-def test_a_few_right_readings_do_not_make_all_sure():
-    assert uncertain_below(np.full(4, 0.7), np.ones(4)) > 0.9
-
-
-def test_a_dispute_is_a_soft_target_and_a_blank_is_none():
-    sample = Sample(
-        "a", "x", "train", Path(), opinions={"model": {"fissures": "none"}, "predicted": {"fissures": "light"}}
-    )
-    assert target(sample, "fissures") == pytest.approx([0.33, 0.67])
-    assert not target(sample, "fissures", soft=False).any()
-    assert not target(sample, "spots").any()
+    assert by_person["kappa"] == pytest.approx(cohen_kappa_score(truth, guess))
+    assert np.ptp(by_person["kappa_interval"]) > 1.7 * np.ptp(by_photo["kappa_interval"])

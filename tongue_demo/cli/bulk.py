@@ -1,23 +1,26 @@
 """Reading many photos into an output folder, which loses its earlier run only to a sound new one."""
 
 import codecs
-import io
 import json
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from tongue_demo.data.output_folder import EXTRAS, LINES, TABLE, UNFINISHED, OutputFolder, csv_line
+from tongue_demo.data.pairing import masks_for, pairing_names
 from tongue_demo.data.photo_files import Listing, Skip
 from tongue_demo.errors import DataError, PhotoError
 from tongue_demo.parallel import each_in_order
+from tongue_demo.photo.labelme import as_labelme
+from tongue_demo.photo.reading import Photo, read_photo
 from tongue_demo.pipeline.result import Analysis
-from tongue_demo.render.html import report
+from tongue_demo.render.pictures import encoded
+from tongue_demo.render.report import report
 from tongue_demo.render.table_row import COLUMNS, PhotoOutcome
 
 log = logging.getLogger(__name__)
@@ -36,28 +39,38 @@ def list_photos(inputs: Sequence[Path]) -> Listing:
 
 @dataclass
 class BulkRun:
-    read: Callable[[Path], Analysis]
+    analyze: Callable[..., Analysis]
     listing: Listing
+    out: OutputFolder
     extras: Sequence[str] = ()
     json_lines: bool = False
     language: str = "en"
+    outlines: Path | None = None  # a folder of masks or labelme files to read the photos with
 
     def outcomes(self) -> Iterator[tuple[PhotoOutcome, dict[Path, bytes]]]:
         """Each photo's outcome and extra files."""
-        return each_in_order(self._read_one, list(self._names().items()), "reading")
+        masks = masks_for(self._relative, self.outlines) if self.outlines else [None] * len(self._relative)
+        if self.outlines:
+            log.info("%d of %d photos have an outline in %s.", sum(map(bool, masks)), len(masks), self.outlines)
+            if not any(masks):
+                raise DataError(f"No mask or labelme file in {self.outlines} has the name of one of these photos.")
+        jobs = list(zip(self.listing.photos, pairing_names(self._relative), masks, strict=True))
+        return each_in_order(lambda job: self._read_one(*job), jobs, "reading")
 
-    def into(self, out: OutputFolder, overwrite: bool) -> Iterator[PhotoOutcome]:
+    def write(self, overwrite: bool) -> Iterator[PhotoOutcome]:
         """Yield each photo's outcome once its row is safely on disk."""
+        out = self.out
         with out.locked():
             self._check(out, overwrite)
             replaces = bool(out.tables() or out.unchanged())
             target = OutputFolder(out.path / UNFINISHED) if replaces else out
+            outcomes = self.outcomes()
             target.clear()
             done = refused = 0
             try:
                 # The byte-order mark tells Excel that the text is UTF-8.
                 target.append({TABLE: codecs.BOM_UTF8 + csv_line(COLUMNS)}, {})
-                for outcome, files in self.outcomes():
+                for outcome, files in outcomes:
                     target.append(self._rows(outcome), files)
                     done, refused = done + 1, refused + bool(outcome.error)
                     yield outcome
@@ -87,43 +100,58 @@ class BulkRun:
             for path in self.listing.photos:
                 if os.path.realpath(path) in doomed:
                     raise DataError(f"{path} is part of the output that this run would replace. Choose another --out.")
-        wanted = {out.path / _extra_name(kind, name) for name in self._names().values() for kind in self.extras}
+        wanted = {out.path / _extra_name(kind, name) for name in pairing_names(self._relative) for kind in self.extras}
         for path in sorted(wanted.difference(ours)):
             if os.path.lexists(path):
                 raise DataError(
                     f"{path} was not written by tongue-demo, or was changed. Move it, or choose another --out."
                 )
 
-    def _names(self) -> dict[Path, str]:
-        """For each photo's extra files: unique in the run, whatever the photo's own name."""
-        return {
-            path: f"photo{number:05}-" + "".join(each if each.isalnum() else "_" for each in path.stem[:50])
-            for number, path in enumerate(self.listing.photos, 1)
-        }
+    @cached_property
+    def _relative(self) -> list[Path]:
+        """Each photo's path from the deepest folder that holds every input."""
+        photos = [Path(os.path.abspath(path)) for path in self.listing.photos]
+        folders = [*(Path(os.path.abspath(each)) for each in self.listing.folders), *(path.parent for path in photos)]
+        if len({each.anchor for each in folders}) > 1:  # on several drives
+            return [Path(path.drive.strip(":\\"), *path.parts[1:]) for path in photos]
+        root = os.path.commonpath(folders)
+        return [path.relative_to(root) for path in photos]
 
-    def _read_one(self, named: tuple[Path, str]) -> tuple[PhotoOutcome, dict[Path, bytes]]:
-        path, name = named
+    def _read_one(self, path: Path, name: str, mask: Path | None) -> tuple[PhotoOutcome, dict[Path, bytes]]:
         printable = str(path).encode("utf-8", "backslashreplace").decode()
         try:
-            result = self.read(path)
+            photo = read_photo(path)
+            result = self.analyze(photo, mask=mask)
         except PhotoError as error:
             return PhotoOutcome(printable, name, error=error.message(self.language)), {}
-        files = {_extra_name(kind, name): self._extra(kind, result, Path(printable).name) for kind in self.extras}
+        except DataError as error:  # its mask
+            return PhotoOutcome(printable, name, error=f"Its outline cannot be used. {error}"), {}
+        names = {kind: _extra_name(kind, name) for kind in self.extras}
+        files = {file: self._extra(kind, result, photo, path, self.out.path / file) for kind, file in names.items()}
+        _ = result.measurements  # worked out here, on this photo's own thread
         return PhotoOutcome(printable, name, result), files
 
     def _rows(self, outcome: PhotoOutcome) -> dict[str, bytes]:
-        row = outcome.to_row()
+        row = outcome.to_row(self.language)
         rows = {TABLE: csv_line(row.get(column, "") for column in COLUMNS)}
         return rows | ({LINES: json.dumps(outcome.to_dict()).encode() + b"\n"} if self.json_lines else {})
 
-    def _extra(self, kind: str, result: Analysis, title: str) -> bytes:
+    def _extra(self, kind: str, result: Analysis, photo: Photo, source: Path, target: Path) -> bytes:
+        title = source.name.encode("utf-8", "backslashreplace").decode()
         if kind == "reports":
-            return report(result, self.language, title).encode()
-        png = io.BytesIO()
-        Image.fromarray(result.cutout if kind == "cutouts" else result.mask.astype(np.uint8) * 255).save(
-            png, "PNG", compress_level=3
+            return report(result, photo, self.language, title).encode()
+        if kind == "labelme":
+            is_near = source.absolute().anchor == target.absolute().anchor
+            return as_labelme(
+                result.photo_mask(), os.path.relpath(source, target.parent) if is_near else str(source.absolute())
+            )
+        if kind == "figures":
+            from tongue_demo.render.print_figure import print_figure  # imports matplotlib
+
+            return print_figure(result, photo, self.language)
+        return encoded(
+            result.cutout if kind == "cutouts" else result.photo_mask().view(np.uint8) * np.uint8(255), ".png"
         )
-        return png.getvalue()
 
 
 def _extra_name(kind: str, name: str) -> Path:

@@ -37,11 +37,30 @@ def add_device(parser: argparse.ArgumentParser) -> None:
 
 def add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--data", type=Path, metavar="FOLDER", required=True, help="photos with labels.csv; see docs/training.md"
+        "--data", type=Path, metavar="FOLDER", required=True, help="photos with a label sheet; see docs/training.md"
     )
+    add_map(parser)
     parser.add_argument(
-        "--labelled-by", choices=("people", "model"), default="unstated", help="who made your table's labels"
+        "--labelled-by", choices=("people", "model"), default="unstated", help="who made your sheet's labels"
     )
+
+
+def add_map(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--map",
+        type=_pair,
+        action="append",
+        default=[],
+        metavar="YOURS=OURS",
+        help="what a header or term of your sheet means: 编号=person, 暗红=red, 少苔=ignore; may be repeated",
+    )
+
+
+def _pair(value: str) -> tuple[str, str]:
+    yours, equals, ours = value.replace("＝", "=").rpartition("=")
+    if not (yours and equals):
+        raise argparse.ArgumentTypeError(f"{value} is not of the form YOURS=OURS")
+    return yours, ours
 
 
 def positive(value: str) -> int:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from tongue_demo.cli.options import Commands, add_command
+from tongue_demo.errors import TongueDemoError
 
 
 def add_parser(commands: Commands) -> None:
@@ -15,6 +16,9 @@ def add_parser(commands: Commands) -> None:
         metavar="OWNER/NAME",
         help="also create a Space on them, by default of the same name",
     )
+    parser.add_argument(
+        "--hardware", help="of the Space, such as cpu-basic (default for a new one: zero-a10g, the only free kind)"
+    )
     parser.add_argument("--private", action="store_true")
 
 
@@ -23,7 +27,9 @@ def run(options: Namespace) -> None:
     from tongue_demo.weights.loading import open_weights
 
     space = options.repository if options.space == "" else options.space
-    pinned = hub.publish(open_weights(options.weights), options.repository, space, options.private)
+    if options.hardware and not space:
+        raise TongueDemoError("--hardware is that of the Space: add --space.")
+    pinned = hub.publish(open_weights(options.weights), options.repository, space, options.private, options.hardware)
     print(
         f"Published. Use them with --weights {pinned}"
         + (f"\nThe Space {space} is pinned to that revision." if space else "")

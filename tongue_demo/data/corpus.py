@@ -29,6 +29,7 @@ def read_corpus(folder: Path) -> Dataset:
             split=row["split"],
             image=folder / row["image"],
             view=row.get("view") or ("top" if row["has_tongue"] == "1" else "none"),
+            person=row.get("group", id_),
             mask_file=folder / row["mask"] if "mask" in row else None,
             box=tuple(map(float, row.get("box", "").split())),
             labels=reference.get(id_, {}),

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tongue_demo.data.masks import read_mask
 from tongue_demo.errors import DataError, UnreadablePhoto
+from tongue_demo.photo.masks import read_mask
 from tongue_demo.weights.manifest import LabelSource
 
 
@@ -19,10 +19,12 @@ class Sample:
     split: str  # "train", "val" or "test"
     image: Path
     view: str = "top"  # one of VIEWS
+    person: str = ""  # photos of one person are split and resampled together
     mask_file: Path | None = None
     box: tuple[float, ...] = ()  # centre x, centre y, width and height, as fractions
     labels: dict[str, str] = field(default_factory=dict)  # what scores are measured against
     opinions: dict[str, dict[str, str]] = field(default_factory=dict)  # other labels, by who gave them
+    raters: dict[str, dict[str, str]] = field(default_factory=dict)  # each one's labels, where a sheet has several
     measured: dict[str, float] = field(default_factory=dict)  # counts and areas of signs, by other software
 
     @property
@@ -49,7 +51,7 @@ class Dataset:
     label_sources: dict[str, LabelSource]  # for each feature that has labels
 
     def split(self, name: str) -> list[Sample]:
-        return [sample for sample in self.samples if sample.split == name]
+        return [sample for sample in self.samples if name in (sample.split, "all")]
 
     def holding_out(self, sources: Collection[str]) -> "Dataset":
         """With the training photos of `sources` in `val`, where they speak for cameras that training never saw."""

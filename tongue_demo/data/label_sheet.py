@@ -1,125 +1,160 @@
-"""A table of labels as people save it from a spreadsheet."""
+"""A sheet of labels as a clinic keeps it. Nothing in it is guessed, and all of its faults are reported at once."""
 
-import csv
-import difflib
-import io
 import re
-import unicodedata
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
+from tongue_demo.data.sheet_columns import Column, role_of
+from tongue_demo.data.sheet_files import Grid, grids
+from tongue_demo.data.vocabulary import BLANK, CHOICES, Labels, features_of, key, merge, parse
 from tongue_demo.errors import DataError
 from tongue_demo.features import FEATURES, SIGN
-from tongue_demo.texts import LANGUAGES, text
+from tongue_demo.texts import class_name, text
 
-COLUMNS = {
-    "photo": ("image", "file", "file_name", "照片", "图片", "文件名"),
-    "person": ("patient", "subject", "person_id", "patient_id", "subject_id", "患者", "姓名"),
-    "split": ("划分",),
-    "has_tongue": (),
-}
-YES, NO = ("yes", "y", "true", "1", "1.0", "是"), ("no", "n", "false", "0", "0.0", "none", "否")
-BLANK = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null", "unknown", "未知")
-SYNONYMS = {
-    "present": YES,
-    "absent": NO,
-    "val": ("valid", "validation", "验证"),
-    "train": ("training", "训练"),
-    "test": ("测试",),
-}
-CHOICES = FEATURES | {"split": ("train", "val", "test"), "has_tongue": SIGN}
+HEADER_WITHIN = 30  # rows
+DASH = re.compile(r"[(（]?[-－—–−]+[)）]?")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Row:
-    place: str  # for messages
-    cells: dict[str, str]  # the filled ones, by column and in our own names
+    number: int
+    cells: dict[str, str] = field(default_factory=dict)  # photo, person, split and has_tongue, as far as filled
+    raters: dict[str, Labels] = field(default_factory=lambda: defaultdict(dict))
+
+    @property
+    def labels(self) -> Labels:
+        """What most of the raters of each feature say. A tie is unknown."""
+        votes = Counter(pair for labels in self.raters.values() for pair in labels.items())
+        totals = Counter(feature for feature, _ in votes.elements())
+        return {feature: label for (feature, label), count in votes.items() if 2 * count > totals[feature]}
 
 
-def read_label_sheet(path: Path) -> list[Row]:
-    lines = _lines(path)
-    header_at = next(index for index, cells in enumerate(lines) if _is_header(cells))
-    columns = [_column(cell, f"{path.name}, row {header_at + 1}") for cell in lines[header_at]]
-    if repeated := next((column for column in columns if column and columns.count(column) > 1), None):
-        raise DataError(f"{path.name}, row {header_at + 1}: there are two columns for {repeated}.")
-    rows = []
-    for number, cells in enumerate(lines[header_at + 1 :], header_at + 2):
-        place = f"{path.name}, row {number}"
-        if any(cell.strip() for cell in cells[len(columns) :]):
-            raise DataError(f"{place}: it has more cells than the header has columns.")
-        filled = {
-            column: cell.strip()
-            for column, cell in zip(columns, cells, strict=False)
-            if column and cell.strip() not in ("", "-")
-        }
-        if filled and "photo" not in filled:
-            raise DataError(f"{place}: the photo's name is missing.")
-        if filled:
-            values = {column: _value(column, cell, place) for column, cell in filled.items()}
-            rows.append(Row(place, {column: value for column, value in values.items() if value}))
-    if not rows:
-        raise DataError(f"{path.name} has a header but no rows.")
-    return rows
+class LabelSheet:
+    def __init__(self, path: Path, own_terms: Mapping[str, str] | None = None, needs_people: bool = True) -> None:
+        """`own_terms` say what the user's own headers and terms mean; `COLUMN:TERM` holds for one column."""
+        self.name, self._own_terms = path.name, dict(own_terms or {})
+        self._needs_people = needs_people
+        self._by_key = {key(term): meaning for term, meaning in self._own_terms.items()}
+        self._faults: dict[str, list[int]] = defaultdict(list)
+        grid, header_at = self._find_header(path)
+        self.language = "zh" if re.search("[一-鿿]", "".join(grid[header_at])) else "en"
+        numbered = [(n, cells) for n, cells in enumerate(grid[header_at + 1 :], header_at + 2) if any(map(key, cells))]
+        if not numbered:
+            raise DataError(f"{self.name} has a header but no rows.")
+        self.rows = [Row(number) for number, _ in numbered]
+        self.columns = [
+            Column(header.strip(), [cell.strip() for cell in cells], *role_of(header, self._by_key))
+            for header, *cells in zip_longest(grid[header_at], *(cells for _, cells in numbered), fillvalue="")
+        ]
+        self.used = self._choose_columns(header_at + 1)
+        for column in self.used:
+            self._read(column)
+        self.rows = [row for row in self.rows if row.cells or row.labels]
+        for row in self.rows:
+            if "photo" not in row.cells:
+                self.fault(row.number, "no_photo")
+            elif (
+                needs_people
+                and self.has_people
+                and "person" not in row.cells
+                and row.cells.get("has_tongue") != "absent"
+            ):
+                self.fault(row.number, "no_person")
 
+    @property
+    def has_people(self) -> bool:
+        return any("person" in row.cells for row in self.rows)
 
-def _lines(path: Path) -> list[list[str]]:
-    try:
-        content = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        row = error.object.count(b"\n", 0, error.start) + 1
-        raise DataError(f'{path.name}, row {row}: the text is not UTF-8. Save the table as "CSV UTF-8".') from error
-    for delimiter in ",;\t|":  # the right one is the one that sets the photo column apart
-        reader = csv.reader(io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True)
-        try:
-            lines = list(reader)
-        except csv.Error as error:
-            raise DataError(f"{path.name}, row {reader.line_num}: {error}.") from error
-        if any(map(_is_header, lines)):
-            return lines
-    raise DataError(f'{path.name}: no row is a header with a "photo" column.')
+    def fault(self, row: int, code: str, **details: object) -> None:
+        self._faults[text(self.language, f"sheet.{code}", **details)].append(row)
 
+    def raise_faults(self) -> None:
+        lines = [
+            text(
+                self.language, "sheet.place", name=self.name, rows=", ".join(map(str, rows[:8])) + "…" * (len(rows) > 8)
+            )
+            + fault
+            for fault, rows in self._faults.items()
+        ]
+        if lines:
+            raise DataError("\n".join([*lines, self.account()]))
 
-def _is_header(cells: list[str]) -> bool:
-    return any(COLUMN_NAMES.get(_key(cell)) == "photo" for cell in cells)
+    def account(self) -> str:
+        """The columns used and ignored."""
+        used = [f"{each.header} → {', '.join(self._filled_by(each)) or each.role}" for each in self.used]
+        ignored = [each.header for each in self.columns if each.header and each not in self.used]
+        return text(self.language, "sheet.columns", used="; ".join(used), ignored=", ".join(ignored) or "–")
 
+    def _find_header(self, path: Path) -> tuple[Grid, int]:
+        """The row with a photo column and the most known headers, which a title above it does not have."""
+        candidates = [
+            (sum(map(bool, roles)), grid, index)
+            for grid in grids(path)
+            for index, cells in enumerate(grid[:HEADER_WITHIN])
+            if "photo" in (roles := [role_of(cell, self._by_key)[0] for cell in cells])
+        ]
+        if not candidates:
+            raise DataError(
+                f'{self.name}: no row is a header with a "photo" column (照片). Name yours: --map HEADER=photo'
+            )
+        return max(candidates, key=lambda each: each[0])[1:]
 
-def _key(name: str) -> str:
-    """The same for spellings that differ in case, width, spacing, or British and American form."""
-    plain = re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
-    return plain.replace("colour", "color").replace("grey", "gray")
-
-
-def _column(cell: str, place: str) -> str | None:
-    """None for a column that is none of ours, such as notes."""
-    if _key(cell) not in COLUMN_NAMES and (near := difflib.get_close_matches(_key(cell), COLUMN_NAMES, 1, 0.82)):
-        raise DataError(
-            f'{place}: the column "{cell.strip()}" is unknown. Is it {COLUMN_NAMES[near[0]]}? Rename it either way.'
+    def _choose_columns(self, header_row: int) -> list[Column]:
+        # A number is surer than a name, and of two numbers the patient's has fewer values than the visit's.
+        people = [each for each in self.columns if each.role in ("person", "name") and each.filled]
+        person = min(
+            people, key=lambda each: (each.role == "name", -len(each.filled), len(set(each.filled))), default=None
         )
-    return COLUMN_NAMES.get(_key(cell))
+        used = [each for each in self.columns if each is person or each.role not in (None, "ignore", "person", "name")]
+        for (role, _), count in Counter((each.role, each.rater) for each in used).items():
+            if count > 1:
+                self.fault(header_row, "two_columns", role=role)
+        for column in (each for each in self.columns if not each.role):
+            if not column.header:
+                for row, cell in zip(self.rows, column.cells, strict=True):
+                    if key(cell) and not column.is_row_number:
+                        self.fault(row.number, "no_header")
+            elif column.looks_like_labels:
+                self.fault(header_row, "unknown_labels", header=column.header, role=column.likely_role or "FEATURE")
+            elif (
+                self._needs_people and not person and (column.looks_like_identifiers or column.likely_role == "person")
+            ):
+                self.fault(header_row, "unknown_identifiers", header=column.header)
+        return used
 
+    def _read(self, column: Column) -> None:
+        role = "person" if column.role == "name" else str(column.role)
+        for row, cell in zip(self.rows, column.cells, strict=True):
+            if role in ("photo", "person"):
+                row.cells |= {role: cell} if key(cell) and key(cell) not in BLANK and not DASH.fullmatch(cell) else {}
+            elif (labels := self._parse(column, cell)) is None:
+                choices = "; ".join(self._choices(each) for each in ([role] if role in CHOICES else features_of(role)))
+                self.fault(row.number, "unsure_term", cell=cell, header=column.header, choices=choices)
+            elif not merge(row.raters[column.rater] if features_of(role) else row.cells, labels):
+                self.fault(row.number, "contradiction", cell=cell, header=column.header)
 
-def _value(column: str, cell: str, place: str) -> str | None:
-    if column not in CHOICES:
-        return cell
-    if _key(cell) in BLANK:
-        return None
-    for choice in CHOICES[column]:
-        names = [choice, *SYNONYMS.get(choice, ())]
-        if column in FEATURES:
-            for language in LANGUAGES:
-                names += [text(language, f"features.{column}.classes.{choice}.name")]
-            names += [
-                names[-1] + "舌",
-                names[-1] + "苔",
-                text("en", f"features.{column}.classes.{choice}.term").split()[0],
-            ]
-        if _key(cell) in map(_key, names):
-            return choice
-    raise DataError(f'{place}: "{cell}" is not a class of {column}. Use one of: {", ".join(CHOICES[column])}.')
+    def _parse(self, column: Column, cell: str) -> Labels | None:
+        role = str(column.role)
+        if DASH.fullmatch(cell):  # beside a plus it is a minus, and otherwise an empty cell
+            has_plus = CHOICES.get(role) == SIGN and any("+" in key(each) for each in column.filled)
+            return {role: "absent"} if has_plus else {}
+        scoped = (re.split("[:：]", term, maxsplit=1) + [meaning] for term, meaning in self._own_terms.items())
+        return parse(
+            cell,
+            role,
+            self._by_key
+            | {key(each[1]): each[2] for each in scoped if len(each) == 3 and key(each[0]) == key(column.header)},
+        )
 
+    def _filled_by(self, column: Column) -> list[str]:
+        cells = set(column.filled) if features_of(str(column.role)) else set()
+        filled = {feature for cell in cells for feature in self._parse(column, cell) or {}}
+        return [feature for feature in FEATURES if feature in filled]
 
-COLUMN_NAMES = {_key(name): column for column, names in COLUMNS.items() for name in (column, *names)} | {
-    _key(name): feature
-    for feature in FEATURES
-    for name in (feature, *(text(language, f"features.{feature}.name") for language in LANGUAGES))
-}
+    def _choices(self, role: str) -> str:
+        if role not in FEATURES or self.language == "en":
+            return ", ".join(CHOICES[role])
+        return "、".join(class_name("zh", role, label) for label in FEATURES[role])

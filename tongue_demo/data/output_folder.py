@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,8 +15,9 @@ from filelock import FileLock, Timeout
 from tongue_demo.errors import DataError
 
 TABLE, LINES = "results.csv", "results.jsonl"
-EXTRAS = {"masks": ".png", "cutouts": ".png", "reports": ".html"}
+EXTRAS = {"masks": ".png", "cutouts": ".png", "reports": ".html", "figures": ".png", "labelme": ".json"}
 RECORD, LOCK = ".tongue-demo-files", ".tongue-demo-lock"
+OLD_NAME = re.compile(r"photo\d{5,}-\w*")
 UNFINISHED = "unfinished"  # where a run waits that is to replace another
 
 
@@ -35,10 +37,8 @@ class OutputFolder:
             suppress(OSError, ValueError, KeyError, csv.Error),
             (self.path / TABLE).open(encoding="utf-8-sig") as table,
         ):
-            names = [Path(row["output_name"] or "").name for row in csv.DictReader(table)]
-            return {
-                self.path / kind / (name + suffix): None for name in names if name for kind, suffix in EXTRAS.items()
-            }
+            names = [name for row in csv.DictReader(table) if OLD_NAME.fullmatch(name := row["output_name"] or "")]
+            return {self.path / kind / (name + suffix): None for name in names for kind, suffix in EXTRAS.items()}
         return {}
 
     def contents(self) -> list[Path]:
@@ -72,7 +72,7 @@ class OutputFolder:
         """Add one photo's `files` and then its `rows`, by table: all of them, or none."""
         record = "".join(json.dumps([name.as_posix(), _checksum(content)]) + "\n" for name, content in files.items())
         with ExitStack() as undo:
-            for name, content in {RECORD: record.encode(), **files, **rows}.items():
+            for name, content in [(RECORD, record.encode()), *files.items(), *rows.items()]:
                 path = self.path / name
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("xb" if name in files else "ab") as file:

@@ -31,6 +31,7 @@ class Listing:
 
     output_in: Callable[[Path], Collection[Path]] = lambda _: ()
     photos: list[Path] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)  # those that were added
     skipped: dict[Skip, list[Path]] = field(default_factory=lambda: defaultdict(list))
     _seen: set[str] = field(default_factory=set)
 
@@ -39,6 +40,7 @@ class Listing:
         if not os.path.isdir(path):
             self.photos += [path] * self._is_new(path)
             return
+        self.folders.append(path)
         start, links, output = len(self.photos), [path], set[Path]()
         for each in links:  # links wait their turn, so that a photo is listed under its own path if it has one
             self._visit(each, links, output)

@@ -12,10 +12,10 @@ def scored_classes(truth: np.ndarray, least: int = 10) -> np.ndarray:
     return np.flatnonzero(np.bincount(truth) >= max(least, 1))
 
 
-def mean_f1(truth: np.ndarray, guess: np.ndarray, classes: np.ndarray) -> float:
+def mean_f1(truth: np.ndarray, guess: np.ndarray, classes: np.ndarray, weights: np.ndarray | None = None) -> float:
     if not len(classes):
         return float("nan")
-    return float(f1_score(truth, guess, labels=classes, average="macro", zero_division=0))
+    return float(f1_score(truth, guess, labels=classes, average="macro", sample_weight=weights, zero_division=0))
 
 
 def macro_f1(truth: np.ndarray, guess: np.ndarray, least: int = 10) -> float:
