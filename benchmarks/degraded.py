@@ -10,14 +10,15 @@ import numpy as np
 from benchmarks.arguments import data_parser
 from tongue_demo import Analysis, Analyzer, NoTongueFound
 from tongue_demo.data.folders import read_dataset
+from tongue_demo.features import FEATURES
 from tongue_demo.parallel import each_in_order
-from tongue_demo.photo.effects import tinted
+from tongue_demo.photo.effects import saturated, shaken, tinted
 from tongue_demo.photo.geometry import scale, shift
 from tongue_demo.photo.reading import read_photo
-from tongue_demo.pipeline.quality import SPOILS
 from tongue_demo.weights.score_tables import percent, table
 
-PER_SOURCE = 30
+SOURCES, PER_SOURCE = ("tonguexpert", "clinic", "wild"), 35
+NOTABLE = 0.05
 Change = Callable[[np.ndarray, Analysis, float], np.ndarray]
 
 
@@ -38,98 +39,59 @@ def cut(picture: np.ndarray, clean: Analysis, share: float) -> np.ndarray:
     return picture[: int(np.quantile(rows, 1 - share))]
 
 
-# The fault, what is varied, the figure that detects it, the change, and its levels.
-FAULTS: list[tuple[str, str, str, Change, tuple[float, ...]]] = [
-    (
-        "blurred",
-        "blur, % of the tongue",
-        "sharpness",
-        lambda p, clean, n: cv2.GaussianBlur(p, (0, 0), n * clean.quality.pixels / 100),
-        (0.5, 0.8, 1.5),
-    ),
-    ("dark", "brightness", "brightness", lambda p, _, n: tinted(p, np.full(3, n)), (0.6, 0.4, 0.25)),
-    ("burnt_out", "brightness", "burnt_share", lambda p, _, n: tinted(p, np.full(3, n)), (1.25, 1.5, 1.9)),
+# The fault, what is varied, the change, and its levels.
+FAULTS: list[tuple[str, str, Change, tuple[float, ...]]] = [
+    ("blurred", "shake, % of the tongue", lambda p, c, n: shaken(p, n * c.quality.pixels / 100, c.box[2]), (3, 6)),
+    ("blurred", "σ, % of the tongue", lambda p, c, n: cv2.GaussianBlur(p, (0, 0), n * c.quality.pixels / 100), (1,)),
+    ("dark", "brightness ×", lambda p, _, n: tinted(p, np.full(3, n)), (0.6, 0.3)),
+    ("burnt_out", "brightness ×", lambda p, _, n: tinted(p, np.full(3, n)), (1.25, 1.7)),
     (
         "color_cast",
-        "red gain, blue inverse",
-        "warmth",
-        lambda p, _, n: tinted(p, np.array([n, 1, 1 / n]) / max(n, 1 / n)),
-        (0.75, 0.85, 1.18, 1.35),
+        "red over blue ×",
+        lambda p, _, n: tinted(p, np.array([min(n, 1), min(n, 1 / n) ** 0.5, min(1 / n, 1)])),
+        (0.7, 1.2, 1.5),
     ),
-    ("color_cast", "green gain", "tint", lambda p, _, n: tinted(p, np.array([1, n, 1])), (0.75, 0.87, 1.12, 1.25)),
-    (
-        "black_and_white",
-        "saturation",
-        "colourfulness",
-        lambda p, _, n: cv2.transform(p, n * np.eye(3) + (1 - n) / 3),
-        (0.4, 0),
-    ),
-    ("too_small", "tongue, px", "pixels", shrunk, (130, 70)),
-    ("cut_off", "share of length lost", "edge_share", cut, (0.05, 0.15)),
-    ("turned", "share of width left", "narrowness", slanted, (0.75, 0.5)),
+    ("color_cast", "green ×", lambda p, _, n: tinted(p, np.array([1, n, 1]) / n**0.5), (0.8, 1.1, 1.28)),
+    ("faded", "saturation ×", lambda p, _, n: saturated(p, n), (0.8, 0.55)),
+    ("black_and_white", "saturation ×", lambda p, _, n: saturated(p, n), (0,)),
+    ("too_small", "px across the tongue", shrunk, (130, 70)),
+    ("cut_off", "share of the length lost", cut, (0.15,)),
+    ("turned", "share of the width left", slanted, (0.5,)),
 ]
 
 
 def main(data: Path) -> None:
-    analyzer, val = Analyzer(), [each for each in read_dataset(data).split("val") if each.labels]
-    samples = [
-        each
-        for source in ("tonguexpert", "clinic", "wild")
-        for each in [s for s in val if s.source == source][:PER_SOURCE]
-    ]
-    cases = [(each, read_photo(each.image).overview(1024), analyzer.analyze(each.image)) for each in samples]
-    cases = [case for case in cases if not case[2].warnings]
+    analyzer, val = Analyzer(threads=1), [each for each in read_dataset(data).split("val") if each.labels]
+    samples = [each for source in SOURCES for each in [s for s in val if s.source == source][:PER_SOURCE]]
+    cases = [(picture, analyzer.analyze(picture)) for picture in (read_photo(s.image).overview(1024) for s in samples)]
+    cases = [case for case in cases if not case[1].warnings]
 
-    def attempt(change: Change, level: float, case: tuple[object, np.ndarray, Analysis]) -> Analysis | None:
+    def attempt(change: Change, level: float, case: tuple[np.ndarray, Analysis]) -> Analysis | None:
         try:
-            return analyzer.analyze(change(case[1], case[2], level))
+            return analyzer.analyze(change(*case, level))
         except NoTongueFound:
             return None
 
     rows = []
-    for fault, varied, figure, change, levels in FAULTS:
+    for fault, varied, change, levels in FAULTS:
         for level in levels:
             results = each_in_order(partial(attempt, change, level), cases, fault)
-            read = [
-                (sample, clean, result) for (sample, _, clean), result in zip(cases, results, strict=True) if result
-            ]
-            losses: dict[bool, list[int]] = {True: [], False: []}
-            for sample, clean, result in read:
-                for feature, label in sample.labels.items():
-                    losses[feature in SPOILS[fault]].append(
-                        (clean.readings[feature].label == label) - (result.readings[feature].label == label)
-                    )
-            figures = "/".join(
-                f"{value:.2f}"
-                for value in np.percentile([getattr(result.quality, figure) for *_, result in read], (10, 50, 90))
-            )
-            warned = np.mean([fault in result.warning_codes for *_, result in read])
-            lost = [percent(np.mean(each) if each else None) for each in losses.values()]  # type: ignore[arg-type]
-            rows.append(
-                [
-                    fault,
-                    f"{varied} {level}",
-                    f"{figure} {figures}",
-                    len(cases) - len(read),
-                    percent(float(warned)),
-                    *lost,
-                ]
-            )
+            read = [(clean, result) for (_, clean), result in zip(cases, results, strict=True) if result]
+            warned = float(np.mean([fault in result.warning_codes for _, result in read]))
+            refused = 1 - len(read) / len(cases)
+            rows.append([f"`{fault}`", f"{varied} {level}", percent(refused), percent(warned), changed_labels(read)])
     print(f"{len(cases)} val photos without a warning")
-    print(
-        table(
-            [
-                "fault",
-                "change",
-                "figure, 10/50/90%",
-                "refused",
-                "warned",
-                "points lost: spoiled readings",
-                "the others",
-            ],
-            rows,
+    print(table(["fault", "change", "refused", "warned", f"sure labels that change, from {NOTABLE:.0%}"], rows))
+
+
+def changed_labels(pairs: list[tuple[Analysis, Analysis]]) -> str:
+    shares = {
+        feature: np.mean(
+            [a.readings[feature].label != b.readings[feature].label for a, b in pairs if a.readings[feature].stated]
         )
-    )
+        for feature in FEATURES
+    }
+    return ", ".join(f"`{feature}` {100 * share:.0f}" for feature, share in shares.items() if share >= NOTABLE)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
-"""Whether heatmaps are faithful, and measurements move with the labels: `python -m benchmarks.explanations DATA`."""
+"""Whether heatmaps, marks and measurements bear out the labels: `python -m benchmarks.explanations DATA`."""
 
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -10,6 +11,7 @@ from benchmarks.arguments import data_parser
 from tongue_demo import Analysis, Analyzer, NoTongueFound
 from tongue_demo.data.dataset import Sample
 from tongue_demo.data.folders import read_dataset
+from tongue_demo.features import MARKS
 from tongue_demo.parallel import each_in_order
 from tongue_demo.photo.geometry import depth
 from tongue_demo.weights.score_tables import percent, table
@@ -47,6 +49,17 @@ def drops(analyzer: Analyzer, result: Analysis, feature: str) -> list[float]:
         return [np.nan] * len(maps)
 
 
+def painted_out(analyzer: Analyzer, result: Analysis, sign: str) -> list[float]:
+    """The fall in probability when the marks are filled in from around them, and when moved first; their share."""
+    marks = cv2.dilate(result.marks[sign].mask.astype(np.uint8), np.ones((5, 5), np.uint8))
+    moved = np.roll(marks, np.array(marks.shape) // 8, (0, 1)) * result.mask
+    pictures = result.crop, *(cv2.inpaint(result.crop, each, 3, cv2.INPAINT_TELEA) for each in (marks, moved))
+    whole, *others = (
+        analyzer.analyze(each, mask=result.mask).readings[sign].probabilities["present"] for each in pictures
+    )
+    return [*(whole - each for each in others), result.marks[sign].share]
+
+
 def marks_nearer_rim(result: Analysis, method: str) -> bool:
     inwards = depth(result.mask)[result.mask]
     marks, cracks = (
@@ -57,7 +70,7 @@ def marks_nearer_rim(result: Analysis, method: str) -> bool:
 
 
 def main(data: Path, split: str = "test") -> None:
-    analyzer, samples = Analyzer(), [each for each in read_dataset(data).split(split) if each.labels]
+    analyzer, samples = Analyzer(threads=1), [each for each in read_dataset(data).split(split) if each.labels]
 
     def read(sample: Sample) -> tuple[dict[str, str], Analysis] | None:
         try:
@@ -66,20 +79,17 @@ def main(data: Path, split: str = "test") -> None:
             return None
 
     results = [each for each in each_in_order(read, samples, "reading") if each]
-    rows = []
+    rows, marks = [], []
     for feature, label in CLASSES.items():
-        cases = [
-            (result, feature)
-            for labels, result in results
-            if labels.get(feature) == label == result.readings[feature].label
-        ]
-        falls = list(
-            each_in_order(
-                lambda case: drops(analyzer, *case), cases[:: max(1, len(cases) // PER_CLASS)][:PER_CLASS], feature
-            )
-        )
+        cases = [each for labels, each in results if labels.get(feature) == label == each.readings[feature].stated]
+        cases = cases[:: max(1, len(cases) // PER_CLASS)][:PER_CLASS]
+        falls = list(each_in_order(partial(drops, analyzer, feature=feature), cases, feature))
         rows.append([f"{feature}: {label}", *(f"{fall:.2f}" for fall in np.nanmean(falls, 0))])
+        if feature in MARKS:
+            *falls, shares = np.array([painted_out(analyzer, each, feature) for each in cases]).T
+            marks.append([feature, len(cases), *(f"{np.mean(each):.2f}" for each in falls), percent(np.median(shares))])
     print(table(["fall in probability", *METHODS, "random"], rows))
+    print(table(["marks painted out", "photos", "fall", "the same, moved", "median share"], marks))
 
     both = [result for labels, result in results if labels.get("fissures") == labels.get("tooth_marks") == "present"]
     for method in METHODS:

@@ -10,11 +10,10 @@ import numpy as np
 from benchmarks.arguments import data_parser
 from tongue_demo import Analysis, Analyzer, NoTongueFound
 from tongue_demo.data.folders import read_dataset
-from tongue_demo.data.masks import TONGUE, UNKNOWN
-from tongue_demo.evaluation.predictions import mask_on_photo
 from tongue_demo.parallel import each_in_order
 from tongue_demo.photo.effects import as_jpeg, tinted
 from tongue_demo.photo.geometry import resample, sample, scale, shift
+from tongue_demo.photo.masks import TONGUE, UNKNOWN
 from tongue_demo.pipeline.faces import find_faces, landmark_file
 from tongue_demo.training.augment.selfies import OutlinedPhoto, make_selfie
 from tongue_demo.training.outlined_photos import load_outlined_photo
@@ -79,7 +78,7 @@ def main(data: Path, split: str = "test") -> None:
         "`wild`, warm light": list(map(lit(1, 0.78, 0.5), wild)),
         "`wild`, blue light": list(map(lit(0.65, 0.85, 1.1), wild)),
     }
-    analyzers = Analyzer(), Analyzer(landmarks="none")
+    analyzers = Analyzer(threads=1), Analyzer(landmarks="none", threads=1)
 
     def attempt(analyzer: Analyzer, photo: OutlinedPhoto) -> Analysis | None:
         try:
@@ -92,13 +91,14 @@ def main(data: Path, split: str = "test") -> None:
         other = (
             result if result and result.route == "whole_frame" else attempt(analyzers[1], photo)
         )  # else dlib never ran
-        found = (mask_on_photo(result, result.photo_size) if result else False) & (photo.mask != UNKNOWN)
+        found = (result.photo_mask() if result else False) & (photo.mask != UNKNOWN)
         true = photo.mask == TONGUE
         iou = (found & true).sum() / (found | true).sum() if true.any() else np.nan
         labels = [each and [reading.label for reading in each.readings.values()] for each in (result, other)]
         return [
             bool(result),
             iou,
+            bool(result and "turned" in result.warning_codes),
             bool(result and result.route != "whole_frame"),
             labels[0] == labels[1],
             *paper_box_holds(photo),
@@ -113,6 +113,7 @@ def main(data: Path, split: str = "test") -> None:
         "photos",
         "read",
         "IoU",
+        "`turned`",
         "needed dlib",
         "same without landmarks",
         "dlib alone: face found",

@@ -1,5 +1,6 @@
 """The real server and a real browser, for benchmarks and tests."""
 
+import json
 import os
 import shutil
 import socket
@@ -12,11 +13,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import httpx
 from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 APP = (sys.executable, str(ROOT / "app.py"))
+CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
 
 
 @dataclass(frozen=True)
@@ -26,12 +30,16 @@ class Server:
     seconds_to_page: float
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(temporary: Path, command: Sequence[str] = APP, **variables: str) -> Iterator[Server]:
     """Run the app on a free loopback port, from `temporary` and with its temporary files there."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     url, start = f"http://127.0.0.1:{port}", time.perf_counter()
     environment = os.environ | {"GRADIO_SERVER_PORT": str(port), "GRADIO_TEMP_DIR": str(temporary), **variables}
     process = subprocess.Popen(command, env=environment, cwd=temporary)
@@ -48,14 +56,22 @@ def serving(temporary: Path, command: Sequence[str] = APP, **variables: str) -> 
         process.wait(60)
 
 
-def browser_path() -> str | None:
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+def ask(server: Server, question: dict[str, Any], *pictures: bytes) -> dict[str, Any]:
+    """What the page sends for one photo."""
+    form = [("question", (None, json.dumps(question).encode())), *(("picture", ("photo", each)) for each in pictures)]
+    return httpx.post(f"{server.url}/page_api/read", files=form, timeout=300, trust_env=False).raise_for_status().json()
+
+
+def program(*names: str) -> str:
+    for path in filter(None, map(shutil.which, names)):
+        return path
+    raise FileNotFoundError(f"{names[0]} is not on PATH")
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*arguments: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=browser_path())
+        yield playwright.chromium.launch(executable_path=program(*CHROMIUM), args=arguments)
 
 
 def median_ms(work: Callable[[], object], repeats: int) -> float:

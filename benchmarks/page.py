@@ -1,96 +1,79 @@
-"""The page's speed in a real browser: `python -m benchmarks.page PHOTO...`."""
+"""The page's speed in a real browser, and the cost of its small copy: `python -m benchmarks.page PHOTO...`."""
 
 import argparse
+import json
 import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
-import cv2
-import numpy as np
 import psutil
+from PIL import Image, ImageOps
 from playwright.sync_api import Page
 
 from benchmarks.harness import chromium, serving
 from tongue_demo import analyze
-from tongue_demo.features import FEATURES
-from tongue_demo.photo.effects import as_jpeg
-from tongue_demo.photo.reading import read_photo
+from tongue_demo.weights.score_tables import table
 
 SLOW_4G = {"offline": False, "latency": 100, "downloadThroughput": 4e6 / 8, "uploadThroughput": 1.5e6 / 8}
+UNTHROTTLED = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
 
-# Records when each picker state begins, and the first frame after the result or another heatmap is in place.
-WATCH = """() => {
-    const mark = (name) => requestAnimationFrame(() => { window.marks[name] ??= performance.now(); });
-    const heat = () => document.querySelector("#heatmap figure")?.dataset.feature;
-    let before;
-    window.marks = {};
-    document.addEventListener("click", () => { before = heat(); window.marks = { click: performance.now() }; }, true);
-    new MutationObserver((changes) => {
-        for (const { target, type } of changes) {
-            if (type === "childList") heat() !== before && mark("heatmap");
-            else if (target.dataset.state) window.marks[target.dataset.state] = performance.now();
-            else mark("drawn");
-        }
-    }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-state"] });
-}"""
+# Milliseconds from the choice of a file to the first frame with its result's picture.
+WATCH = """() => document.addEventListener("change", async () => {
+    const start = performance.now(), earlier = document.querySelector("#result img");
+    const isDrawn = (image) => image?.complete && image !== earlier;
+    do await new Promise(requestAnimationFrame); while (!isDrawn(document.querySelector("#result img")));
+    window.waited = performance.now() - start;
+}, { capture: true, once: true })"""
 
 
-def upload(page: Page, photo: Path) -> tuple[float, float]:
-    """Milliseconds of the upload, and from its end to the drawn result."""
-    page.evaluate("window.marks = {}")
+def wait_ms(page: Page, photo: Path) -> float:
+    page.evaluate("window.waited = 0")
+    page.evaluate(WATCH)
     page.set_input_files("#picker input", photo)
-    page.wait_for_function("window.marks.drawn", polling=200)
-    page.wait_for_timeout(700)
-    marks = page.evaluate("window.marks")
-    return marks["working"] - marks["uploading"], marks["drawn"] - marks["working"]
+    waited = page.wait_for_function("window.waited", polling=200).json_value()
+    page.wait_for_selector("#gallery img", state="attached")
+    return waited
 
 
-def switch(page: Page, feature: str) -> float:
-    page.dispatch_event(f"#table [data-feature={feature}]", "click")
-    page.wait_for_timeout(700)
-    return page.evaluate("window.marks.heatmap - window.marks.click")
+def gap(page: Page, photo: Path) -> float:
+    """From the function's probabilities: the mean, over features, of the largest difference."""
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download JSON").click()
+    shown = json.loads(Path(saved.value.path()).read_bytes())["readings"]
+    return mean(
+        max(abs(shown[name]["probabilities"][label] - chance) for label, chance in each.probabilities.items())
+        for name, each in analyze(photo).readings.items()
+    )
 
 
-def shrinking(path: Path) -> str:
-    """What uploading at 1,600 px would do: to this photo, and to its tongue as small as at arm's length."""
-    photo = read_photo(path).overview(4032)
-    small = cv2.resize(photo, None, fx=0.18, fy=0.18, interpolation=cv2.INTER_AREA)
-    height, width = np.subtract(photo.shape[:2], small.shape[:2]) // 2
-    changes = []
-    for picture in (photo, cv2.copyMakeBorder(small, height, height, width, width, cv2.BORDER_CONSTANT)):
-        whole, shrunk = analyze(picture), analyze(as_jpeg(read_photo(picture).overview(1600), 85))
-        pairs = list(zip(whole.readings.values(), shrunk.readings.values(), strict=True))
-        gap = max(abs(one.confidence - other.probabilities[one.label]) for one, other in pairs)
-        changes.append(f"largest change {gap:.2f}, new warnings {set(shrunk.warning_codes) - set(whole.warning_codes)}")
-    return f"{path.name} shrunk first: {changes[0]}; at arm's length: {changes[1]}"
+def at_arms_length(path: Path, folder: Path) -> Path:
+    photo = ImageOps.exif_transpose(Image.open(path))
+    far = photo.resize((8, 8)).resize(photo.size)
+    far.paste(photo.reduce(5), (photo.width * 2 // 5, photo.height // 2))
+    far.save(folder / f"far-{path.name}", quality=92, icc_profile=photo.info.get("icc_profile"))
+    return folder / f"far-{path.name}"
 
 
 def main(photos: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch, serving(Path(scratch)) as server, chromium() as browser:
         print(f"python app.py to the page: {server.seconds_to_page:.1f} s")
-        process = psutil.Process(server.process.pid)
-        page = browser.new_page(viewport={"width": 390, "height": 844})
+        page, rows = browser.new_page(viewport={"width": 390, "height": 844}), []
         page.goto(server.url)
         page.wait_for_selector("#picker .choose")
-        page.evaluate(WATCH)
-        network, received = page.context.new_cdp_session(page), []
+        network = page.context.new_cdp_session(page)
         network.send("Network.enable")
-        network.on("Network.dataReceived", lambda event: received.append(event["dataLength"]))
-        upload(page, photos[0])
-        for photo in photos:
-            received.clear()
-            drawn = median(upload(page, photo)[1] for _ in range(5))
-            print(f"{photo.name}: drawn after {drawn:.0f} ms, {sum(received) / 5000:.0f} kB sent back")
-        print(f"switching the heatmap: {median(switch(page, feature) for feature in list(FEATURES)[:0:-1]):.0f} ms")
+        for photo in photos + [at_arms_length(each, Path(scratch)) for each in photos]:
+            waits = []
+            for conditions in (UNTHROTTLED, SLOW_4G):
+                network.send("Network.emulateNetworkConditions", conditions)
+                waits.append(f"{median(wait_ms(page, photo) for _ in range(3)):.0f}")
+            rows.append([photo.name, *waits, f"{gap(page, photo):.3f}"])
+        print(table(["photo", "on loopback, ms", "at 1.5 Mbit/s, ms", "gap to the function"], rows))
+        process = psutil.Process(server.process.pid)
         print(f"serving process: {process.memory_info().rss / 1e6:.0f} MB")
         page.get_by_label("LayerCAM").check()
-        page.wait_for_timeout(5000)
-        print(f"switching with LayerCAM: {median(switch(page, feature) for feature in FEATURES):.0f} ms")
-        network.send("Network.emulateNetworkConditions", SLOW_4G)
-        sent, drawn = upload(page, photos[0])
-        print(f"at 1.5 Mbit/s up, {photos[0].name}: upload {sent:.0f} ms, then the result in {drawn:.0f} ms")
-        print(f"serving process after LayerCAM: {process.memory_info().rss / 1e6:.0f} MB")
-    print(*map(shrinking, photos), sep="\n")
+        page.wait_for_selector("#heatmap figcaption:has-text('LayerCAM ·')")
+        print(f"after LayerCAM: {process.memory_info().rss / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

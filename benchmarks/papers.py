@@ -17,8 +17,9 @@ from tongue_demo import Analyzer
 from tongue_demo.data.dataset import Dataset
 from tongue_demo.data.folders import read_dataset
 from tongue_demo.evaluation.evaluate import evaluate
-from tongue_demo.networks.segmenters import SEGMENTERS
-from tongue_demo.training.trainer import Plan, Trainer
+from tongue_demo.networks.architectures import SEGMENTERS
+from tongue_demo.training.plan import Plan
+from tongue_demo.training.trainer import Trainer
 from tongue_demo.weights.loading import MANIFEST, Weights, open_weights
 from tongue_demo.weights.papers import PAPER
 from tongue_demo.weights.score_tables import MASK_SCORES, Scores, percent, table
@@ -38,7 +39,7 @@ def trained(plan: Plan, data: Dataset, runs: Path) -> Weights:
 def scored(weights: Weights, data: Dataset, runs: Path, sources: Sequence[str], segmenter: str = "network") -> Scores:
     path = runs / f"{weights.manifest.version}-{segmenter}-{sources[0]}.json"
     if not path.exists():
-        report = evaluate(Analyzer(weights), data, sources=sources, segmenter=segmenter, steadiness=False)
+        report = evaluate(Analyzer(weights, threads=1), data, sources=sources, segmenter=segmenter, steadiness=False)
         path.write_text(json.dumps(report))
     return json.loads(path.read_text())
 

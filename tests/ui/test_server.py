@@ -1,22 +1,19 @@
 import os
-import shutil
 import subprocess
+import sys
 import time
-import urllib.error
-import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import httpx
 import psutil
 import pytest
-from cachetools import TTLCache
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
-from photos import example, flower
+from photos import encoded, example, flower, picture
 
-from benchmarks.harness import APP, serving
-from tongue_demo.ui import service
-from tongue_demo.ui.examples import load_examples
-from tongue_demo.ui.server import SWEEP_SECONDS
-from tongue_demo.weights.loading import open_weights
+from benchmarks.harness import APP, ask, free_port, serving
+from tongue_demo.ui.uploads import delete_old
 
 
 def client(server):
@@ -25,14 +22,6 @@ def client(server):
 
 def analyze(server, photo):
     return client(server).predict(handle_file(photo), api_name="/analyze")
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("own-examples")
-    shutil.copy(example("red"), folder / "<b>mine.jpg")
-    with serving(tmp_path_factory.mktemp("server"), (*APP, "--examples", str(folder))) as running:
-        yield running
 
 
 def test_the_one_endpoint_answers_like_the_function(server, clean):
@@ -63,55 +52,66 @@ def test_it_is_private_by_default(server):
     assert listening == ["127.0.0.1"]
     config = client(server).config
     assert (config["analytics_enabled"], config["run_history"], config["footer_links"]) == (False, False, [])
-    with pytest.raises(urllib.error.HTTPError):
-        urllib.request.urlopen(f"{server.url}/monitoring")
+    assert httpx.get(f"{server.url}/monitoring").is_error
 
 
-def test_own_examples_replace_the_synthetic_ones(server):
-    (picker,) = (
-        each["props"]["value"]
-        for each in client(server).config["components"]
-        if each["props"].get("elem_id") == "picker"
-    )
-    assert picker.count("data-example") == 1
-    assert "synthetic" not in picker
+@pytest.mark.parametrize("argument", ["photo.jpg", None, 7, {"path": 1}])
+def test_a_wrong_argument_gets_a_plain_message(server, argument):
+    with pytest.raises(AppError, match="must be one uploaded photo"):
+        client(server).predict(argument, api_name="/analyze")
 
 
-def test_uploads_go_by_age_at_the_start_after_a_crash_and_at_shutdown(tmp_path):
+def test_a_class_of_eighty_each_get_their_own_reading(server):
+    def visitor(number):
+        photo = encoded(picture().resize((400 + number, 400)), "JPEG")
+        return ask(server, {}, photo)["data"]["photo_size"]
+
+    with ThreadPoolExecutor(80) as pool:
+        assert list(pool.map(visitor, range(80))) == [[400 + number, 400] for number in range(80)]
+
+
+def test_the_server_keeps_no_photo_and_cleans_up_after_a_crash(tmp_path):
     def uploads():
-        return list(tmp_path.rglob("*.jpg"))
+        return [path for path in tmp_path.rglob("*") if path.is_file() and path.stat().st_size]
+
+    def upload(server):
+        return httpx.post(f"{server.url}/gradio_api/upload", files={"files": example("red").read_bytes()}).json()[0]
 
     with serving(tmp_path) as crashing:
         analyze(crashing, example("red"))
+        ask(crashing, {}, example("red").read_bytes() + bytes(3_000_000))
+        assert not uploads()
+        assert not any("libtorch" in each.path for each in psutil.Process(crashing.process.pid).memory_maps())
+        assert httpx.get(f"{crashing.url}/gradio_api/file={upload(crashing)}").status_code == 404
         crashing.process.kill()
     assert uploads()
     with serving(tmp_path) as server:
         assert not uploads()
-        analyze(server, example("red"))
-        os.utime(uploads()[0], (0, time.time() - 60))
-        time.sleep(SWEEP_SECONDS + 1)
-        assert not uploads()
-        analyze(server, example("red"))
+        unclaimed, fresh = Path(upload(server)), Path(upload(server))
+        os.utime(unclaimed, (0, time.time() - 700))
+        delete_old(fresh.parent, 600)
+        assert uploads() == [fresh]
     assert not list(tmp_path.iterdir())
 
 
-def test_a_result_and_its_upload_expire_within_ten_minutes(tmp_path, monkeypatch):
-    clock = [0]
-    monkeypatch.setattr(service, "TTLCache", lambda *limits: TTLCache(*limits, timer=lambda: clock[0]))
-    visits = service.Service(open_weights(), load_examples(None), tmp_path, None)
-    upload = shutil.copy(example("red"), tmp_path / "photo")
-    os.utime(upload, (0, 0))
-    token = visits.receive({"path": str(upload)})
-    clock[0] = 400
-    visits.outline_again(token, "grabcut")
-    visits.sweep()
-    assert visits.visit(token).result.segmenter == "grabcut"
-    assert upload.exists()
-    clock[0] = 540
-    visits.sweep()
-    assert visits.visit(token).error.code == "expired"
-    assert not upload.exists()
-    assert visits.visit(visits.receive({"path": str(example("red"))})).error.code == "not_uploaded"
+def test_gradio_still_keeps_its_sessions_where_the_sweeper_clears_them():
+    code = """import gradio as gr
+with gr.Blocks() as page:
+    gr.Textbox()
+gr.routes.App.create_app(page)
+page.state_holder["visitor"]
+assert list(page.state_holder.session_data) == ["visitor"]"""
+    assert (
+        subprocess.run([sys.executable, "-c", code], env=os.environ | {"GRADIO_ANALYTICS_ENABLED": "False"}).returncode
+        == 0
+    )
+
+
+def test_it_serves_where_proxies_are_set(tmp_path):
+    dead = f"127.0.0.1:{free_port()}"
+    proxies = {"http_proxy": f"http://{dead}", "HTTPS_PROXY": f"http://{dead}", "all_proxy": f"socks5://{dead}"}
+    with serving(tmp_path, (*APP, "--device", "cpu"), **proxies, no_proxy="", NO_PROXY="") as server:
+        assert analyze(server, example("fissures"))["readings"]["fissures"]["label"] == "present"
 
 
 def test_bad_weights_stop_the_start(tmp_path):

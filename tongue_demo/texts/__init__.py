@@ -10,6 +10,8 @@ LANGUAGES = {"en": "English", "zh": "简体中文"}
 
 @functools.cache
 def catalogue(language: str) -> dict[str, Any]:
+    if language not in LANGUAGES:
+        raise ValueError(f"Unknown language {language!r}. Choose from: {', '.join(LANGUAGES)}.")
     return json.loads(files(__name__).joinpath(f"{language}.json").read_bytes())
 
 
@@ -19,3 +21,7 @@ def text(language: str, key: str, /, **details: object) -> str:
     for part in key.split("."):
         entry = entry[part]
     return entry.format(**details)
+
+
+def class_name(language: str, feature: str, label: str) -> str:
+    return text(language, f"features.{feature}.classes.{label}.name")

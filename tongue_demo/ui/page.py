@@ -1,86 +1,88 @@
-"""The Blocks page, and its one public endpoint."""
+"""The Blocks page. Each panel comes in both languages, and static/main.js brings it to life."""
 
-from typing import Any, NoReturn
+from collections.abc import Sequence
+from typing import Any
 
 import gradio as gr
-from gradio_client.utils import is_http_url_like
+from markupsafe import Markup
 
-from tongue_demo.errors import PhotoError
+from tongue_demo.data.examples import Example
+from tongue_demo.photo.limits import MAX_UPLOAD_BYTES
 from tongue_demo.render.html import render
-from tongue_demo.texts import LANGUAGES, text
-from tongue_demo.ui.compare_tab import CompareTab
-from tongue_demo.ui.examples import guide_pictures
-from tongue_demo.ui.read_tab import ReadTab
-from tongue_demo.ui.service import Service
-from tongue_demo.ui.widgets import PRIVATE, QUEUED, UNQUEUED, Updates, html
+from tongue_demo.texts import LANGUAGES, catalogue, text
+from tongue_demo.ui.answers import example_name
+from tongue_demo.weights.manifest import Manifest
+from tongue_demo.weights.papers import CITATIONS
+
+TABS = ("read", "compare", "practice", "guide", "model")
+# Relative to the page, so that it also works under a sub-path.
+MOUNT = """const base = new URL(location.pathname.replace(/\\/?$/, "/page_api/"), location);
+import(new URL("static/main.js", base)).then(({ mount }) => mount(element, props, trigger));"""
 
 
-def build_page(service: Service) -> gr.Blocks:
-    illustrations = guide_pictures()
-    with gr.Blocks(title=text("en", "page.title"), analytics_enabled=False) as page:
-        with gr.Row(elem_id="top"):
-            header = html("header")
-            choices = [(name, code) for code, name in LANGUAGES.items()]
-            language = gr.Radio(
-                choices, value="en", label="Language · 语言", show_label=False, container=False, elem_id="language"
-            )
-        disclaimer = html("disclaimer")
-        tabs = {}
-        with gr.Tabs():
-            with gr.Tab() as tabs["read"]:
-                read = ReadTab(service)
-            with gr.Tab() as tabs["compare"]:
-                compare = CompareTab(service)
-            with gr.Tab() as tabs["guide"]:
-                guide = html("guide")
-            with gr.Tab() as tabs["model"]:
-                model = html("model")
-
-        def localized_updates(language: str) -> Updates:
-            return {
-                header: render("page.header", language),
-                disclaimer: render("page.disclaimer", language),
-                guide: render("page.guide", language, illustrations),
-                model: render("page.model", language, service.weights.manifest),
-                **{tab: gr.update(label=text(language, f"page.{name}_tab")) for name, tab in tabs.items()},
-                **read.localized_updates(language),
-                **compare.localized_updates(language),
-            }
-
-        english = localized_updates("en")
-        _start_with(english)
-        relocalized = language.change(localized_updates, language, list(english), **UNQUEUED)
-        read.connect(language, relocalized)
-        compare.connect(language, relocalized)
-        language.change(None, language, js="(code) => { document.documentElement.lang = code; }", **PRIVATE)
-        page.load(None, None, language, js="() => navigator.language.startsWith('zh') ? 'zh' : 'en'", **PRIVATE)
-        _add_endpoint(service)
+def build_page(
+    manifest: Manifest, examples: Sequence[Example], practice: Sequence[Example], guide: Sequence[Example]
+) -> gr.Blocks:
+    with gr.Blocks(title=text("en", "page.title"), analytics_enabled=False, fill_width=True) as page:
+        header = _panel("header", settings=_settings(examples, practice))
+        with gr.Tabs(elem_id="tabs") as tabs:
+            with _tab("read") as read_tab:
+                read = _panel("read")
+                gallery = gr.Gallery(
+                    elem_id="gallery",
+                    show_label=False,
+                    columns=5,
+                    object_fit="contain",
+                    buttons=["download", "fullscreen"],
+                    interactive=False,
+                )
+                _panel("reviewer")
+            with _tab("compare") as compare_tab:
+                _panel("compare")
+            with _tab("practice") as practice_tab:
+                _panel("practice")
+            with _tab("guide") as guide_tab:
+                _panel(
+                    "guide",
+                    {each.name: each.id for each in guide},
+                    [each for each in examples if not each.is_synthetic],
+                )
+            with _tab("model") as model_tab:
+                _panel("model", manifest, CITATIONS)
+        # These listeners run in the browser alone: they hand what the panels hold to Gradio's own components.
+        read.change(None, None, gallery, js="() => [window.tongue.gallery]", api_visibility="private")
+        read.select(None, None, tabs, js="() => ({ __type__: 'update', selected: 'guide' })", api_visibility="private")
+        header.change(
+            None,
+            None,
+            [read_tab, compare_tab, practice_tab, guide_tab, model_tab],
+            js="() => window.tongue.tabs.map((label) => ({ __type__: 'update', label }))",
+            api_visibility="private",
+        )
     return page
 
 
-def _start_with(updates: Updates) -> None:
-    """Make these the components' first state, so that each text is named only once."""
-    for component, update in updates.items():
-        for name, value in (update if isinstance(update, dict) else {"value": update}).items():
-            if name != "__type__":
-                setattr(component, name, value)
+def _tab(name: str) -> gr.Tab:
+    return gr.Tab(text("en", f"page.{name}_tab"), id=name)
 
 
-def _add_endpoint(service: Service) -> None:
-    def refuse(error: PhotoError) -> NoReturn:
-        raise gr.Error(str(error), print_exception=False) from None
+def _panel(name: str, *arguments: Any, **props: Any) -> gr.HTML:
+    markup = {language: render(f"{name}.panel", language, *arguments) for language in LANGUAGES}
+    return gr.HTML(
+        elem_id=name, elem_classes="td", apply_default_css=False, js_on_load=MOUNT, panel=name, markup=markup, **props
+    )
 
-    def analyze(image: dict[str, str] | None) -> dict[str, Any]:
-        """Read one tongue photo and return its eleven readings. They describe how it looks, and are no diagnosis."""
-        try:
-            return service.analyze_upload(image["path"] if image else "").to_dict()
-        except PhotoError as error:
-            refuse(error)
 
-    async def leave_in_place(path: str) -> str:
-        """Gradio would fetch a URL that a caller names."""
-        return refuse(PhotoError("not_uploaded")) if is_http_url_like(path) else path
+def _settings(examples: Sequence[Example], practice: Sequence[Example]) -> dict[str, Any]:
+    def listed(each: Example) -> dict[str, Any]:
+        names = {language: example_name(each, language) for language in LANGUAGES}
+        return {"id": each.id, "names": names, "labels": each.labels, "synthetic": each.is_synthetic}
 
-    photo, answer = gr.File(label="image", visible=False), gr.JSON(visible=False)
-    photo.async_move_resource_to_block_cache = leave_in_place  # type: ignore[method-assign, assignment]
-    gr.Button(visible=False).click(analyze, photo, answer, api_name="analyze", preprocess=False, **QUEUED)
+    return {
+        "texts": {language: catalogue(language) for language in LANGUAGES},
+        "reports": {language: render("report.page", language, Markup("<!--result-->")) for language in LANGUAGES},
+        "examples": list(map(listed, examples)),
+        "practice": list(map(listed, practice)),
+        "tabs": TABS,
+        "limit": MAX_UPLOAD_BYTES,
+    }

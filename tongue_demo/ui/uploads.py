@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -32,9 +32,8 @@ def upload_folder() -> Iterator[Path]:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def delete_old(folder: Path, seconds: float, keep: Collection[Path | None]) -> None:
-    oldest = time.time() - seconds
-    for path in sorted(folder.rglob("*"), reverse=True):
-        with suppress(OSError):  # just replaced, or a folder that is not empty
-            if path.name != LOCK and path not in keep and path.stat().st_mtime < oldest:
-                path.rmdir() if path.is_dir() else path.unlink()
+def delete_old(folder: Path, seconds: float) -> None:
+    for path in folder.iterdir():
+        with suppress(OSError):  # just answered
+            if path.name != LOCK and path.stat().st_mtime < time.time() - seconds:
+                path.unlink()

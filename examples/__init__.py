@@ -1,0 +1,1 @@
+"""The synthetic pictures, and the scripts that make them."""
