@@ -82,7 +82,7 @@ def assess(photo: Photo, outline: Outline, checks: Evidence) -> Quality:
         burnt_share=sum(cv2.mean((picture >= 252).view(np.uint8), tongue)) / 3,
         colourfulness=100 * math.sqrt(max(spread[1], 0)) / (brightness + 1),
         **dict(zip(DISTORTIONS, checks.logits("distortions").tolist(), strict=True)),
-        view=judge_view(checks),
+        view=judge_view(checks, outline),
         pixels=reach,
         edge_share=float((to_edge < 0.008 * reach).mean()),
         aside=abs(math.degrees(math.remainder(outline.angle - outline.mouth_angle, math.tau))),

@@ -2,17 +2,18 @@
 
 from tongue_demo.features import VIEWS
 from tongue_demo.pipeline.classify import Evidence, softmax
+from tongue_demo.pipeline.outline import Outline
+from tongue_demo.pipeline.search import BEYOND_DOUBT
 
 REFUSALS = {"under": "underside", "inside": "not_put_out", "none": "no_tongue"}
-REFUSED_ABOVE = 0.8  # probability of a wrong view. In less doubt the readings are only made uncertain
 
 
-def judge_view(evidence: Evidence) -> str:
-    """One of VIEWS."""
+def judge_view(evidence: Evidence, outline: Outline) -> str:
+    """One of VIEWS. A refusal needs a likely cause or the segmenter's doubt too; `side` only withholds readings."""
     top, *others = softmax(evidence.logits("view"))
     if top >= 0.5:
         return "top"
-    return VIEWS[1 + others.index(max(others))] if 1 - top > REFUSED_ABOVE else "side"
+    return VIEWS[1 + others.index(max(others))] if max(others) >= 0.5 or outline.confidence < BEYOND_DOUBT else "side"
 
 
 def why_unread(whole_frame: Evidence) -> str:

@@ -94,7 +94,7 @@ def print_figure(result: Analysis, photo: Photo, language: str) -> bytes:
             0.504,
             0.4 - 0.037 * len(marks) + 0.01,
             _wrapped(" ".join(notes), language, 86),
-            style | {"size": 5.5},
+            style | {"size": 5.5, "linespacing": 1.5},
             va="top",
         )
         figure.savefig(png, dpi=DPI, format="png", pil_kwargs={"compress_level": 2})

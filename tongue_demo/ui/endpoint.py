@@ -15,8 +15,8 @@ class UploadedFile(gr.File):
 
     is_template = True
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+    def __init__(self, label: str, visible: bool) -> None:
+        super().__init__(label=label, visible=visible)
         self.data_model = None
 
     def api_info(self) -> dict[str, Any]:

@@ -66,7 +66,9 @@ def _groups(report: Scores) -> list[str]:
     parts = [
         table([*header, "stated", "right when stated"], rows),
         "The labels are **model-labelled**, except some of the instruments'. Where the model labelled a photo twice,"
-        " only the labels that both passes agree on are scored here. A reading is stated when it is not `uncertain`.",
+        " only the labels that both passes agree on are scored here. A reading is stated when it is not `uncertain`."
+        + " The unseen source gave training no tongue to read, though it may have given wrong views."
+        * ("unseen" in report["groups"]),
     ]
     if flips := {name: each["flips"] for name, each in groups.items() if each["flips"]}:
         rows = [
