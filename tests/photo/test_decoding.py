@@ -196,8 +196,9 @@ def test_a_jpeg_needs_its_pixels_but_not_its_end_marker(form):
     for lost in (1, 2):
         assert (read_photo(whole[:-lost]).overview(640) == read_photo(whole).overview(640)).all()
     last_scan = list(re.finditer(b"\xff\xda", whole))[-1].start()
-    for end in (-40, last_scan):
-        with pytest.raises(UnreadablePhoto, match="truncated"):
+    # Before Pillow 13, a file that ends before its only scan is not recognised at all.
+    for end, message in ((-40, "truncated"), (last_scan, "truncated|its start is damaged")):
+        with pytest.raises(UnreadablePhoto, match=message):
             read_photo(whole[:end])
 
 
