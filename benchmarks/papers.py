@@ -5,14 +5,12 @@ Finished weights and scores in RUNS_FOLDER are reused, and an interrupted run re
 
 import json
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from benchmarks.arguments import data_parser
-from benchmarks.harness import median_ms
 from tongue_demo import Analyzer
 from tongue_demo.data.dataset import Dataset
 from tongue_demo.data.folders import read_dataset
@@ -48,11 +46,9 @@ def segmenter_rows(name: str, weights: Weights, data: Dataset, runs: Path) -> li
     segmenter = "grabcut" if name == "grabcut" else "network"
     report = scored(weights, data, runs, SOURCES, segmenter)["sources"]
     parameters = sum(map(torch.numel, SEGMENTERS[name]().parameters())) if name in SEGMENTERS else 0
-    photo = next(each.image for each in data.split("test") if each.source == "clinic")
-    milliseconds = median_ms(partial(Analyzer(weights, device="cpu").analyze, photo, segmenter=segmenter), 5)
-    about = [f"`{name}`", f"{parameters:,}", f"{milliseconds:.0f}"]
+    about = [f"`{name}`", f"{parameters:,}"]
     return [
-        [*(about if source == SOURCES[0] else [""] * 3), f"`{source}`", percent(report[source]["found"])]
+        [*(about if source == SOURCES[0] else [""] * 2), f"`{source}`", percent(report[source]["found"])]
         + [percent(report[source]["masks"][score]) for score in MASK_SCORES]
         for source in SOURCES
     ]
@@ -72,9 +68,7 @@ def main(folder: Path, runs: Path) -> None:
         "grabcut": default,
     }
     rows = [row for name, weights in systems.items() for row in segmenter_rows(name, weights, data, runs)]
-    print(
-        table(["segmenter", "parameters", "ms per photo", "source", "found", *MASK_SCORES.values()], rows), end="\n\n"
-    )
+    print(table(["segmenter", "parameters", "source", "found", *MASK_SCORES.values()], rows), end="\n\n")
 
     classifiers = {"separate, masked": trained(SEPARATE, data, runs), "shared, bundled": default}
     rows = [classifier_row(name, weights, data, runs) for name, weights in classifiers.items()]

@@ -11,11 +11,24 @@ from tongue_demo.data.folders import read_dataset
 from tongue_demo.evaluation.evaluate import evaluate
 
 SHARED = ROOT.parent / "shared"
+# Those of the first release, so that the fixed sample stays the same photos.
+FIRST_SOURCES = [
+    "tonguexpert",
+    "wild",
+    "coatings",
+    "clinic",
+    "biohit",
+    "chinrest",
+    "faces",
+    "groceries",
+    "hands",
+    "meat",
+]
 pytestmark = pytest.mark.skipif(not (SHARED / "data").is_dir(), reason="needs the public photos in ../shared")
 
 
 def test_a_fixed_sample_keeps_its_scores(analyzer):
-    report = evaluate(analyzer, read_dataset(SHARED / "data"), per_source=25, steadiness=False)
+    report = evaluate(analyzer, read_dataset(SHARED / "data"), sources=FIRST_SOURCES, per_source=25, steadiness=False)
     assert report["finding"]["found"] >= 0.99
     assert report["sources"]["clinic"]["masks"]["miou"] >= 0.97
     assert report["sources"]["biohit"]["masks"]["iou"] >= 0.95
@@ -24,6 +37,7 @@ def test_a_fixed_sample_keeps_its_scores(analyzer):
 
 def test_the_unseen_source_keeps_its_scores(analyzer):
     unseen = evaluate(analyzer, read_dataset(SHARED / "data"), sources=["web"], steadiness=False)["groups"]["unseen"]
+    assert unseen["photos"] == 74
     assert unseen["accuracy"] >= 0.8
     assert unseen["sure"]["share"] >= 0.62
     assert unseen["sure"]["accuracy"] >= 0.92

@@ -37,7 +37,7 @@ def add_device(parser: argparse.ArgumentParser) -> None:
 
 def add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--data", type=Path, metavar="FOLDER", required=True, help="photos with a label sheet; see docs/training.md"
+        "--data", type=Path, metavar="FOLDER", required=True, help="photos with a label sheet; see docs/studies.md"
     )
     add_map(parser)
     parser.add_argument(

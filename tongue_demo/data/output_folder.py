@@ -72,7 +72,8 @@ class OutputFolder:
         """Add one photo's `files` and then its `rows`, by table: all of them, or none."""
         record = "".join(json.dumps([name.as_posix(), _checksum(content)]) + "\n" for name, content in files.items())
         with ExitStack() as undo:
-            for name, content in [(RECORD, record.encode()), *files.items(), *rows.items()]:
+            parts: list[tuple[str | Path, bytes]] = [(RECORD, record.encode()), *files.items(), *rows.items()]
+            for name, content in parts:
                 path = self.path / name
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("xb" if name in files else "ab") as file:

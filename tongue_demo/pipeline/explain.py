@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tongue_demo.photo.geometry import Matrix, box_matrix, pitch, sample, scale
+from tongue_demo.photo.geometry import Matrix, pitch, sample, scale
 from tongue_demo.photo.reading import fitted
 from tongue_demo.pipeline.classify import Evidence
 
@@ -48,7 +48,7 @@ class Explainer:
         # Warping costs several times more than enlarging, so a coarse map is warped at six steps to the cell.
         size, step = self.mask.shape[::-1], max(1, 1 / (6 * pitch(to_square)))
         coarse = fitted(size, round(max(size) / step))
-        heat = cv2.resize(sample(square, to_square @ box_matrix((0, 0, *size), coarse), coarse, outside=None), size)
+        heat = cv2.resize(sample(square, to_square @ scale(*np.divide(size, coarse)), coarse, outside=None), size)
         heat *= self._on_tongue
         heat *= 1 / (heat.max() + 1e-6)
         return heat
