@@ -84,6 +84,13 @@ def test_a_named_system_gives_a_weights_folder_that_opens(clinic, tmp_path, monk
         assert manifest.features["spots"].test_score is None
 
 
+def test_an_adapted_segmenter_is_new_and_still_outlines(clinic, tmp_path, analyzer, clean):
+    assert train(clinic, tmp_path, "adapt-segmenter", "--steps", "3", "--batch", "2") == 0
+    adapted = Analyzer(tmp_path)
+    assert adapted.weights.manifest.segmenter.sha256 != analyzer.weights.manifest.segmenter.sha256
+    assert adapted.analyze(example("fissures")).outline.overlap(clean.outline) > 0.97
+
+
 def test_evaluate_writes_its_figures_once(clinic, tmp_path):
     arguments = ["evaluate", "--data", str(clinic), "--out", str(tmp_path)]
     assert main(arguments) == 0
