@@ -47,9 +47,8 @@ def publish(
         _create(space, "space", private, cast(SpaceHardware | None, hardware))
     _create(repository, "model", private)
     files: Files = {name: weights.folder / name for name in (MANIFEST, *(each.file for each in weights.networks))}
-    pinned = (
-        f"{repository}@{_upload(repository, 'model', files | {'README.md': render_card(weights.manifest).encode()})}"
-    )
+    revision = _upload(repository, "model", files | {"README.md": render_card(weights.manifest).encode()})
+    pinned = f"{repository}@{revision}"
     if space:
         _upload(space, "space", _space_files(repository, pinned, weights.manifest.is_complete))
     return pinned

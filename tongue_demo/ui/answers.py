@@ -63,8 +63,8 @@ class Reader:
             photo, example = self._photo(question, pictures)
         except PhotoError as error:
             return refusal(error)
-        # The browser draws the pictures from its own pixels, unless it has none.
-        pixels = {} if question.size else {"pixels": [_part(photo, (0, 0, *photo.size))]}
+        # The browser draws the pictures from its own pixels, unless it has none. It asks for LayerCAM once it has them.
+        pixels = {} if question.size or question.layercam else {"pixels": [_part(photo, (0, 0, *photo.size))]}
         coarseness = photo.coarseness if isinstance(photo, PhotoInParts) and not question.region else 1
         try:
             result = self.analyzer.analyze(photo, segmenter=question.segmenter, route=question.route)
