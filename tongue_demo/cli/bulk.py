@@ -21,7 +21,7 @@ from tongue_demo.photo.reading import Photo, read_photo
 from tongue_demo.pipeline.result import Analysis
 from tongue_demo.render.pictures import encoded
 from tongue_demo.render.report import report
-from tongue_demo.render.table_row import COLUMNS, PhotoOutcome
+from tongue_demo.render.table_row import COLUMNS, PhotoOutcome, printable
 
 log = logging.getLogger(__name__)
 
@@ -118,18 +118,18 @@ class BulkRun:
         return [path.relative_to(root) for path in photos]
 
     def _read_one(self, path: Path, name: str, mask: Path | None) -> tuple[PhotoOutcome, dict[Path, bytes]]:
-        printable = str(path).encode("utf-8", "backslashreplace").decode()
+        shown = printable(str(path))
         try:
             photo = read_photo(path)
             result = self.analyze(photo, mask=mask)
         except PhotoError as error:
-            return PhotoOutcome(printable, name, error=error.message(self.language)), {}
+            return PhotoOutcome(shown, name, error=error.message(self.language)), {}
         except DataError as error:  # its mask
-            return PhotoOutcome(printable, name, error=f"Its outline cannot be used. {error}"), {}
+            return PhotoOutcome(shown, name, error=f"Its outline cannot be used. {error}"), {}
         names = {kind: _extra_name(kind, name) for kind in self.extras}
         files = {file: self._extra(kind, result, photo, path, self.out.path / file) for kind, file in names.items()}
         _ = result.measurements  # worked out here, on this photo's own thread
-        return PhotoOutcome(printable, name, result), files
+        return PhotoOutcome(shown, name, result), files
 
     def _rows(self, outcome: PhotoOutcome) -> dict[str, bytes]:
         row = outcome.to_row(self.language)
@@ -137,7 +137,7 @@ class BulkRun:
         return rows | ({LINES: json.dumps(outcome.to_dict()).encode() + b"\n"} if self.json_lines else {})
 
     def _extra(self, kind: str, result: Analysis, photo: Photo, source: Path, target: Path) -> bytes:
-        title = source.name.encode("utf-8", "backslashreplace").decode()
+        title = printable(source.name)
         if kind == "reports":
             return report(result, photo, self.language, title).encode()
         if kind == "labelme":

@@ -61,8 +61,13 @@ class PhotoOutcome:
         }
 
 
+def printable(path: str) -> str:
+    """A file name may hold bytes that are not UTF-8."""
+    return path.encode("utf-8", "backslashreplace").decode()
+
+
 def as_text(path: str) -> str:
     """After ./ it is the same path, but neither a formula, a number nor a date to a spreadsheet."""
-    path = path.encode("utf-8", "backslashreplace").decode()
+    path = printable(path)
     is_text = not path or path[0].isalpha() or path.startswith(("/", "\\", "./", "../", "..\\"))
     return path if is_text else f"./{path}"

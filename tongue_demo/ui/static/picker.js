@@ -1,6 +1,6 @@
 // The ways to choose a photo for a slot, and what is said while it is on its way.
 import { jpeg } from "./pixels.js";
-import { address, isShowing, language, settings, text } from "./shared.js";
+import { address, isShowing, language, onActions, settings, text } from "./shared.js";
 import { create } from "./viewer.js";
 import { takePhoto } from "./webcam.js";
 
@@ -37,7 +37,7 @@ export class Picker {
       cancel: () => slot.clear(),
       retry: () => slot.retry(),
     };
-    on("click", ({ target }) => actions[target.closest("[data-action]")?.dataset.action]?.(target));
+    onActions(root, actions, find);
   }
 
   get current() {

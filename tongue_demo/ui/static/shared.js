@@ -51,8 +51,8 @@ export function download(name, suffix, content) {
 }
 
 /** Calls `actions[name]` for a click on anything with that `data-action`, however often the markup is replaced. */
-export function onActions(root, actions) {
-  root.addEventListener("click", ({ target }) => actions[target.closest("[data-action]")?.dataset.action]?.(target));
+export function onActions(root, actions, find = () => root) {
+  root.addEventListener("click", ({ target }) => find().contains(target) && actions[target.closest("[data-action]")?.dataset.action]?.(target));
 }
 
 export const reveal = (element, block = "start") => element.scrollIntoView({ behavior: "smooth", block });
