@@ -33,10 +33,10 @@ def shrunk(picture: np.ndarray, clean: Analysis, pixels: float) -> np.ndarray:
     return cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
 
 
-def cut(picture: np.ndarray, clean: Analysis, share: float) -> np.ndarray:
-    _, top, _, bottom = clean.box
-    rows = top + np.flatnonzero(clean.mask.any(1)) * (bottom - top) / len(clean.mask)
-    return picture[: int(np.quantile(rows, 1 - share))]
+def cut(part: str, picture: np.ndarray, clean: Analysis, share: float) -> np.ndarray:
+    points = clean.outline.points
+    (left, top), (_, bottom) = np.add([points.min(0), points.max(0)], np.outer((share, -share), np.ptp(points, axis=0)))
+    return {"tip": picture[: int(bottom)], "root": picture[int(top) :], "side": picture[:, int(left) :]}[part]
 
 
 # The fault, what is varied, the change, and its levels.
@@ -55,7 +55,9 @@ FAULTS: list[tuple[str, str, Change, tuple[float, ...]]] = [
     ("faded", "saturation ×", lambda p, _, n: saturated(p, n), (0.8, 0.55)),
     ("black_and_white", "saturation ×", lambda p, _, n: saturated(p, n), (0,)),
     ("too_small", "px across the tongue", shrunk, (130, 70)),
-    ("cut_off", "share of the length lost", cut, (0.15,)),
+    ("cut_off", "share lost at the tip", partial(cut, "tip"), (0.03, 0.15)),
+    ("cut_off", "share lost at one side", partial(cut, "side"), (0.03, 0.15)),
+    ("cut_off", "share lost at the root", partial(cut, "root"), (0.1, 0.3)),
     ("turned", "share of the width left", slanted, (0.5,)),
 ]
 

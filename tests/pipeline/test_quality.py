@@ -37,6 +37,17 @@ def test_a_fault_is_warned_of_and_spoils_its_readings(analyzer, fault, change):
     assert all(result.readings[feature].confidence <= 0.6 for feature in SPOILS[fault])
 
 
+@pytest.mark.parametrize(
+    ("lost", "warned"),
+    [((0, 0, 0, 0), False), ((0, 0.08, 0, 0), False), ((0, 0.35, 0, 0), True), ((0.15, 0, 0, 0), True)],
+    ids=["nothing", "a little root", "much root", "a side"],
+)
+def test_a_tight_crop_is_cut_off_only_if_it_loses_something(analyzer, clean, lost, warned):
+    points = clean.outline.points
+    box = np.hstack([points.min(0), points.max(0)]) + np.tile(np.ptp(points, axis=0), 2) * lost
+    assert ("cut_off" in analyzer.analyze(picture().crop(tuple(box))).warning_codes) == warned
+
+
 def test_a_cast_leaves_a_clear_crack_sure(analyzer):
     assert not analyzer.analyze(gained(0.65, 0.9, 1.2)(picture())).readings["fissures"].uncertain
 

@@ -7,12 +7,14 @@ import cv2
 import numpy as np
 
 from tongue_demo.features import DISTORTIONS, FEATURES
+from tongue_demo.photo.geometry import apply, turn
 from tongue_demo.photo.reading import Photo
 from tongue_demo.pipeline.classify import Evidence
 from tongue_demo.pipeline.outline import Outline
 from tongue_demo.pipeline.view import judge_view
 
 SIZE = 224  # of the picture that the limits were measured on
+ROOT_WEIGHT = 0.45  # a photo may end well inside the root before any reading changes
 
 COLOURS = ("tongue_color", "coating_color")
 DETAIL = ("texture", "spots", "fissures", "coating_moisture", "coating_texture", "peeling")
@@ -43,7 +45,7 @@ class Quality:
     smear: float
     view: str
     pixels: float  # across the tongue, in the full-size photo
-    edge_share: float  # of the rim, lying on the photo's edge
+    edge_share: float  # of the rim, lying on one edge of the photo; the root counts less
     aside: float  # degrees between the tongue's direction and the mouth's
     narrowness: float  # length over width
 
@@ -57,8 +59,8 @@ class Quality:
             "faded": self.saturation < -0.28 and not grey,
             "black_and_white": grey,
             "too_small": small,
-            "cut_off": self.edge_share > 0.1,
-            "turned": self.view != "top" or self.aside > 35 or self.narrowness > 1.75,
+            "cut_off": self.edge_share > 0.125,
+            "turned": self.view != "top" or self.aside > 35 or self.narrowness > 2.1,
         }
         return [fault for fault, present in checks.items() if present]
 
@@ -72,8 +74,6 @@ def assess(photo: Photo, outline: Outline, checks: Evidence) -> Quality:
     fine, medium, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma) for sigma in (0.7, 1.5, 3.0))
     brightness = cv2.mean(grey, tongue)[0]
     width, length = outline.extent
-    reach = outline.extent.max()
-    to_edge = np.minimum(outline.points, photo.size - outline.points).min(1)
     # Sepia is black and white too: each channel is then a function of the others.
     spread = np.linalg.eigvalsh(np.cov(picture[::3, ::3][mask[::3, ::3]].T))
     return Quality(
@@ -83,8 +83,16 @@ def assess(photo: Photo, outline: Outline, checks: Evidence) -> Quality:
         colourfulness=100 * math.sqrt(max(spread[1], 0)) / (brightness + 1),
         **dict(zip(DISTORTIONS, checks.logits("distortions").tolist(), strict=True)),
         view=judge_view(checks, outline),
-        pixels=reach,
-        edge_share=float((to_edge < 0.008 * reach).mean()),
+        pixels=max(width, length),
+        edge_share=_edge_share(outline, photo.size),
         aside=abs(math.degrees(math.remainder(outline.angle - outline.mouth_angle, math.tau))),
         narrowness=length / width,
     )
+
+
+def _edge_share(outline: Outline, size: tuple[int, int]) -> float:
+    """On the worst edge alone: a tight crop grazes all four, and loses nothing."""
+    touching = np.hstack([outline.points, size - outline.points]) < 0.008 * outline.extent.max()
+    from_root = apply(turn(-outline.angle), outline.points)[:, 1]
+    weights = np.where(from_root < from_root.min() + np.ptp(from_root) / 4, ROOT_WEIGHT, 1)
+    return float((touching * weights[:, None]).mean(0).max())
