@@ -10,6 +10,7 @@ from tongue_demo.weights.manifest import LabelSource
 
 NAME = "public photos"
 PHONE_SOURCES = ("wild", "coatings", "cutouts", "black", "forum", "web")  # few, and most like what users upload
+SORE_SOURCES = ("mouths", "web", "forum")  # from pages on diseases of the mouth
 OPINIONS = {
     "model": "model.csv",
     "second": "model_second.csv",

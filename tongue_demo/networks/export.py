@@ -45,7 +45,8 @@ def activation_ranges(path: Path, pictures: Iterable[np.ndarray]) -> list[Range]
     extremes = np.array(
         [[(each.min(), each.max()) for each in session.run(names, {"picture": picture})] for picture in pictures]
     )
-    ranges = np.stack([extremes[..., 0].min(0), extremes[..., 1].max(0)], 1)
+    # One odd picture would coarsen the steps for all the others.
+    ranges = np.stack([np.quantile(extremes[..., 0], 0.1, 0), np.quantile(extremes[..., 1], 0.9, 0)], 1)
     ranges[1:EARLY] = np.median(extremes[:, 1:EARLY], 0)  # the first is the picture
     return [(round(low, 3), round(high, 3)) for low, high in ranges.tolist()]
 

@@ -14,6 +14,7 @@ from tongue_demo.weights.manifest import ClassifierInfo, FeatureInfo
 TEMPERATURES = np.geomspace(0.3, 5, 120)
 DOUBT_POWERS = (0, 0.25, 0.5, 0.75, 1, 1.5)
 SURE_ACCURACY = 0.95  # of the readings that are not `uncertain`
+LARGE_SOURCE = 50  # photos, from which a source must reach that on its own
 THRESHOLDS = np.arange(0.55, 0.96, 0.005)
 
 
@@ -43,9 +44,11 @@ def calibrate(
     chances = {
         name: calibrated(logits[name], info, distances**classifier.doubt_power) for name, info in features.items()
     }
+    sources = np.array([each.source for each in samples])
+    large = [sources == name for name in set(sources) if (sources == name).sum() >= LARGE_SOURCE]
     threshold = max(
         uncertain_below([chances[name][group] for name in features], [truths[name][group] for name in features])
-        for group in (phone, ~phone)
+        for group in (phone, ~phone, *large)
         if group.any()
     )
     for info in features.values():

@@ -1,6 +1,7 @@
 """Training a classifier from labels, and from a teacher if there is one."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +23,7 @@ from tongue_demo.training import teacher as teaching
 from tongue_demo.training.augment.camera import Light
 from tongue_demo.training.augment.jittered_crops import JitteredCrops
 from tongue_demo.training.crops import Crop
-from tongue_demo.training.fit import Run, Schedule, cosine, fit
+from tongue_demo.training.fit import Run, Schedule, cosine, fit, move_back
 from tongue_demo.training.targets import peoples_colour_target, target
 from tongue_demo.training.teacher import Teacher
 
@@ -49,12 +50,22 @@ class Recipe:
     mixup: float = 0.0  # share of batches whose pictures are blended in pairs
     frozen: tuple[str, ...] = ()  # layers of the trunk
     memory: float = 0.0  # share of the instruments' targets that is the starting network's own answer
+    keeps_norms: bool = False  # a small batch's own statistics would shift its photos' colours
+    back_to_start: float = 0.0  # share of the way that the weights return afterwards
 
 
 RECIPES = {
     "resnet34": Recipe(),
     "fine-tune": Recipe(rate=1.5e-4, average_over=0.2, frozen=("conv1", "bn1", "layer1")),
-    "adapt-classifier": Recipe(rate=1.5e-4, average_over=0.2, frozen=("conv1", "bn1", "layer1"), memory=0.4),
+    "adapt-classifier": Recipe(
+        rate=1e-4,
+        average_over=0.2,
+        balance=0,
+        frozen=("conv1", "bn1", "layer1"),
+        memory=0.5,
+        keeps_norms=True,
+        back_to_start=0.5,
+    ),
     "distilled": Recipe(rate=1e-3, mixup=0.5),  # blending harms learning from labels alone
     "dinov2-small": Recipe(size=teaching.SIZE, rate=1e-4, harshness=(0.15,)),
     "dinov2-base": Recipe(size=teaching.SIZE, rate=8e-5, harshness=(0.15,)),
@@ -81,6 +92,7 @@ def train_classifier(
     teacher: Teacher | None = None,
 ) -> None:
     move_to_device(network, run.device)
+    start = deepcopy(network) if recipe.back_to_start else None
     for name in recipe.frozen:
         network.trunk.get_submodule(name).requires_grad_(False)
     targets = _targets(network, recipe, train, run.device)
@@ -92,6 +104,7 @@ def train_classifier(
 
     def loss(batch: list[Tensor], _progress: float) -> Tensor:
         joined, masks, distortions, pictures, *clean = batch
+        network.train(not recipe.keeps_norms)
         images = as_batch(pictures.flatten(0, 1), run.device)
         images = recipe.light(images) if recipe.light else images
         images = _blacken(images, masks.flatten(0, 1)) if recipe.masked else images
@@ -122,7 +135,10 @@ def train_classifier(
         optimizer,
         recipe.schedule,
         recipe.average_over,
+        keep_last=bool(recipe.back_to_start),
     )
+    if start:
+        move_back(network, start, recipe.back_to_start)
 
 
 def _groups(network: FeatureResNet | Teacher, rate: float) -> list[dict[str, Any]]:

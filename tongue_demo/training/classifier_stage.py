@@ -13,13 +13,14 @@ from tongue_demo.evaluation.agreement import NONE, class_numbers
 from tongue_demo.features import CHECK_HEADS, FEATURES, GRADE_HEADS
 from tongue_demo.networks.resnet import FeatureResNet
 from tongue_demo.pipeline.classify import Classifier, Evidence, calibrated
-from tongue_demo.training import fine_tuning, refit
+from tongue_demo.training import fine_tuning, stored_classifier
 from tongue_demo.training.calibration import calibrate, fit_temperature, uncertain_below
 from tongue_demo.training.classifier import RECIPES, train_classifier
-from tongue_demo.training.crops import Crop, selfie_crops, whole_frames
+from tongue_demo.training.crops import Crop, selfie_crops, unlabelled, whole_frames
 from tongue_demo.training.fine_tuning import Comparison, rightly_read
 from tongue_demo.training.fit import Run
 from tongue_demo.training.plan import WORK, Plan
+from tongue_demo.training.refit import refit
 from tongue_demo.training.teacher import Teacher
 from tongue_demo.weights.loading import Weights
 from tongue_demo.weights.manifest import ClassifierInfo, FeatureInfo, LabelSource
@@ -60,7 +61,7 @@ class ClassifierStage:
                 self._adopt(info, trained)
 
     def _tune_heads(self, features: list[str], crops: list[Crop], starting: Mapping[str, Classifier]) -> None:
-        seen = {each: refit.examine(each, crops) for each in {starting[feature] for feature in features}}
+        seen = {each: stored_classifier.examine(each, crops) for each in {starting[feature] for feature in features}}
         people, comparisons = np.array([crop.sample.person or crop.sample.id for crop in crops]), {}
         for feature in features:
             old, classifier, truth = self.start.manifest.features[feature], starting[feature], _truth(crops, feature)
@@ -92,7 +93,7 @@ class ClassifierStage:
         self, features: list[str], train: list[Crop], val: list[Crop], starting: Mapping[str, Classifier]
     ) -> None:
         info, trained, evidence = self._train_network("fine-tune", features, train, val)
-        seen = {each: refit.examine(each, val) for each in {starting[feature] for feature in features}}
+        seen = {each: stored_classifier.examine(each, val) for each in {starting[feature] for feature in features}}
         comparisons = {
             name: Comparison(
                 _rightly_read(name, self.start.manifest.features[name], seen[starting[name]], _truth(val, name)),
@@ -134,18 +135,18 @@ class ClassifierStage:
         info = ClassifierInfo(**saved.model_dump(), features=features, extra_heads=extra_heads, masked=recipe.masked)
         # The public photos' counts already hold those that the starting network saw.
         trained = {each: self._feature_info(each, labelled, continued=system == "fine-tune") for each in features}
-        return info, trained, self.finish(info, trained, labelled, val)
+        return info, trained, self._finish(info, trained, drawn, val)
 
-    def finish(
+    def _finish(
         self, info: ClassifierInfo, features: Mapping[str, FeatureInfo], train: list[Crop], val: list[Crop]
     ) -> list[Evidence]:
         """All that follows the training of a stored network. Returns its evidence on `val`."""
         folder, work = self.new.folder, self.new.folder / WORK
-        if len(val) * len(info.features) >= refit.INT8_LEAST_LABELS and not info.masked:
-            refit.set_int8_ranges(folder, info, train, work)
+        if len(val) * len(info.features) >= stored_classifier.INT8_LEAST_LABELS and not info.masked:
+            stored_classifier.set_int8_ranges(folder, info, [crop for crop in train if crop.sample.labels], work)
         if "distortions" in info.heads:
-            refit.refit(refit.open_classifier(folder, info, work), train, self.plan.seed)
-        evidence = refit.examine_checking_int8(folder, info, val, work)
+            refit(stored_classifier.open_classifier(folder, info, work), train, self.plan.seed)
+        evidence = stored_classifier.examine_checking_int8(folder, info, val, work)
         calibrate(info, features, [crop.sample for crop in val], evidence)
         return evidence
 
@@ -153,6 +154,7 @@ class ClassifierStage:
         samples = self.data.split("train")
         return (
             train
+            + unlabelled([crop for crop in train if crop.sample.labels and crop.sample.source in corpus.PHONE_SOURCES])
             + whole_frames([each for each in samples if not each.has_tongue])
             + selfie_crops(samples, self.plan.seed)
         )

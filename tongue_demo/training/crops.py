@@ -60,6 +60,11 @@ def make_crops(samples: Sequence[Sample], segmenter: Segmenter, cache: Path) -> 
     return list(each_in_order(lambda each: _crop(each[0], Window(*each[1]), each[2]), found, "cutting crops"))
 
 
+def unlabelled(crops: Sequence[Crop]) -> list[Crop]:
+    """Without labels to keep true, they can be bent as freely as the wrong views are."""
+    return [replace(crop, sample=replace(crop.sample, labels={}, opinions={})) for crop in crops]
+
+
 def whole_frames(samples: Sequence[Sample]) -> list[Crop]:
     """What the classifier is shown when no tongue was found, to tell why."""
 

@@ -44,6 +44,13 @@ def on_plateau(_progress: float, scores: Sequence[float]) -> float:
     return 0 if 4 in stalls else 0.1 ** stalls.count(2)
 
 
+def move_back(network: nn.Module, start: nn.Module, share: float) -> None:
+    """Part of the way back to its start, a network regains most of what it forgot, and keeps most that it learnt."""
+    for now, before in zip(network.state_dict().values(), start.state_dict().values(), strict=True):
+        if now.is_floating_point():
+            now.lerp_(before, share)
+
+
 class Batches(Dataset[list[np.ndarray]]):
     """Each step's batch follows from the seed and the step alone, so a resumed run sees the same pictures."""
 

@@ -1,103 +1,81 @@
 """What is fitted on a trained, stored classifier without gradients through its trunk."""
 
-import logging
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 import torch
 from sklearn.covariance import shrunk_covariance
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from tongue_demo.features import DISTORTIONS, FEATURES, GRADE_HEADS, WHITENED
-from tongue_demo.networks.export import activation_ranges
-from tongue_demo.networks.runtime import onnx_runner
+from tongue_demo.data.dataset import Sample
+from tongue_demo.features import DISTORTIONS, FEATURES, GRADE_HEADS, VIEWS, WHITENED
 from tongue_demo.parallel import each_in_order
 from tongue_demo.photo.effects import tinted
-from tongue_demo.pipeline.classify import Classifier, Evidence
+from tongue_demo.pipeline.classify import Classifier
 from tongue_demo.pipeline.color_statistics import AROUND, COUNT
-from tongue_demo.training.augment.distortions import distort
-from tongue_demo.training.augment.jittered_crops import draw_chances
-from tongue_demo.training.classifier import PEOPLES_CLASSES
+from tongue_demo.pipeline.outline import Upright
+from tongue_demo.training.augment.jittered_crops import Jitter, draw_chances
 from tongue_demo.training.crops import Crop
-from tongue_demo.training.targets import peoples_colour_target, target
-from tongue_demo.weights.manifest import ClassifierInfo
+from tongue_demo.training.targets import target
 from tongue_demo.weights.saving import rewrite_heads
-from tongue_demo.weights.torch_networks import export_network
 
-log = logging.getLogger(__name__)
-INT8_PICTURES, INT8_AGREEMENT, INT8_LEAST_LABELS = 48, 0.99, 1000
-LOOKS = 3000
+LOOKS = 3500  # nearly clean, and as many distorted
 # In logits. People call a tongue light or dark more often than the other labels do; chosen on their val photos.
 TOWARDS_PEOPLE = {"pale": 0.6, "red": 0.3, "deep_red": 0.3}
 
 
-def open_classifier(folder: Path, info: ClassifierInfo, work: Path) -> Classifier:
-    """As the pipeline will run it, but exported into `work`: the user's cache has no use for a draft."""
-    export_network(folder, info, work / "classifier.onnx")
-    return Classifier(folder, info, onnx_runner(work / "classifier.onnx", 1))
+@dataclass(frozen=True)
+class Looks:
+    """What the trunk made of training pictures, a row each."""
 
+    samples: np.ndarray
+    pooled: np.ndarray
+    colors: np.ndarray
+    distortions: np.ndarray
 
-def examine(classifier: Classifier, crops: Sequence[Crop]) -> list[Evidence]:
-    return list(each_in_order(lambda crop: classifier(crop.upright(classifier.info.size)), crops, "classifying"))
+    def __getitem__(self, rows: np.ndarray) -> "Looks":
+        return Looks(self.samples[rows], self.pooled[rows], self.colors[rows], self.distortions[rows])
 
-
-def set_int8_ranges(folder: Path, info: ClassifierInfo, train: Sequence[Crop], work: Path) -> None:
-    export_network(folder, info, work / "classifier.onnx")
-    chosen = np.random.default_rng(0).choice(len(train), INT8_PICTURES, p=draw_chances(train))
-    pictures = (train[index].upright(info.size).picture for index in chosen)
-    info.int8_ranges = activation_ranges(work / "classifier.onnx", pictures)
-
-
-def examine_checking_int8(folder: Path, info: ClassifierInfo, val: Sequence[Crop], work: Path) -> list[Evidence]:
-    """`info` loses its ranges unless nearly all labels stay the same with them."""
-
-    def labels(evidence: Sequence[Evidence]) -> np.ndarray:
-        return np.array([[each.logits(name).argmax() for name in info.features] for each in evidence])
-
-    ranges, quick = info.int8_ranges, examine(open_classifier(folder, info, work), val)
-    if not ranges:
-        return quick
-    info.int8_ranges = None
-    exact = examine(open_classifier(folder, info, work), val)
-    same = float(np.mean(labels(quick) == labels(exact)))
-    log.info("In int8, %.2f%% of the labels on val stay the same.", 100 * same)
-    if same < INT8_AGREEMENT:
-        return exact
-    info.int8_ranges = ranges
-    return quick
+    def targets(self, head: str) -> np.ndarray:
+        return np.array([target(sample, head) for sample in self.samples])
 
 
 def refit(classifier: Classifier, crops: Sequence[Crop], seed: int) -> None:
-    """Add the distance from these photos, refit the grades, and give colour and distortions the colour statistics."""
-    info, chances = classifier.info, draw_chances(crops)
+    """Add the distance from these photos, refit view, grades and distortions, and shift tongue colour."""
+    info, looks = classifier.info, _look_at(crops, classifier, seed)
+    labelled = np.array([bool(sample.labels) for sample in looks.samples])
+    clean = labelled & (np.arange(len(labelled)) < LOOKS)
+    typical = np.nanmean(looks.colors[clean], 0)
+    looks = replace(looks, colors=np.nan_to_num(looks.colors - typical))
+    heads = {WHITENED: _whitening(looks.pooled[clean]), "view": _view_head(looks)}
+    heads |= {
+        head: _grade_head(classifier, sign, looks[clean]) for sign, head in GRADE_HEADS.items() if head in info.heads
+    }
+    heads["distortions"], color_weights = _distortion_head(looks[labelled])
+    if "tongue_color" in info.features:
+        shift = [TOWARDS_PEOPLE.get(name, 0) for name in FEATURES["tongue_color"]]
+        heads["tongue_color"] = classifier.weights["tongue_color"], classifier.biases["tongue_color"] + shift
+    info.typical_colors = np.nan_to_num(typical).astype(float).round(4).tolist()
+    info.color_weights = {"distortions": color_weights.astype(float).round(4).tolist()}
+    rewrite_heads(classifier.folder, info, heads)
 
-    def look(number: int) -> tuple[Crop, Evidence, np.ndarray]:
-        """The first LOOKS are in everyday light, and the others distorted."""
+
+def _look_at(crops: Sequence[Crop], classifier: Classifier, seed: int) -> Looks:
+    chances, size = draw_chances(crops), classifier.info.size
+    jitter = Jitter(crops, size)
+
+    def look(number: int) -> tuple[Sample, np.ndarray, np.ndarray, np.ndarray]:
         random = np.random.default_rng([seed, number])
         crop = crops[random.choice(len(crops), p=chances)]
-        tongue, (exposure, warmth) = crop.upright(info.size), random.normal(0, (0.1, 0.035))
-        picture, distortions = distort(tongue.picture, None, random, often=float(number >= LOOKS))
+        mask, distortions, picture = jitter.look(crop, 0.1 if number < LOOKS else 1, random)
+        exposure, warmth = random.normal(0, (0.1, 0.035))
         picture = tinted(picture, np.exp(exposure + warmth * np.array([1, 0, -1])))
-        return crop, classifier(tongue._replace(picture=picture)), distortions + (2 * warmth, 0, 0, 0)
+        evidence = classifier(Upright(picture, cv2.resize(mask, (size, size)).view(bool), np.eye(3)))
+        return crop.sample, evidence.pooled, evidence.colors, distortions + (2 * warmth, 0, 0, 0)
 
-    def summarised(number: int) -> tuple[Crop, np.ndarray, np.ndarray, np.ndarray]:
-        crop, evidence, distortions = look(number)
-        return crop, evidence.pooled, evidence.colors, distortions
-
-    drawn, *rest = zip(*each_in_order(summarised, range(2 * LOOKS), "refitting"), strict=True)
-    pooled, colors, distortions = map(np.array, rest)
-    typical = np.nanmean(colors[:LOOKS], 0)
-    colors = np.nan_to_num(colors - typical)
-    heads = {WHITENED: _whitening(pooled[:LOOKS])}
-    for sign in (each for each, head in GRADE_HEADS.items() if head in info.heads):
-        heads[GRADE_HEADS[sign]] = _grade_head(classifier, sign, drawn[:LOOKS], pooled[:LOOKS])
-    fitted = {"distortions": _distortion_head(pooled, colors, distortions)}
-    if "tongue_color" in info.features:
-        fitted["tongue_color"] = _color_head(classifier, drawn[:LOOKS], pooled[:LOOKS], colors[:LOOKS])
-    info.typical_colors = typical.astype(float).round(4).tolist()
-    info.color_weights = {name: extra.astype(float).round(4).tolist() for name, (_, _, extra) in fitted.items()}
-    rewrite_heads(classifier.folder, info, heads | {name: (weight, bias) for name, (weight, bias, _) in fitted.items()})
+    return Looks(*map(np.array, zip(*each_in_order(look, range(2 * LOOKS), "refitting"), strict=True)))
 
 
 def minimise(loss: Callable[[], torch.Tensor], parameters: list[torch.Tensor]) -> None:
@@ -122,45 +100,37 @@ def _whitening(pooled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return weight, -weight.astype(np.float16) @ pooled.mean(0)
 
 
-def _distortion_head(pooled: np.ndarray, colors: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...]:
+def _view_head(looks: Looks) -> tuple[np.ndarray, np.ndarray]:
+    centre, spread = looks.pooled.mean(0), np.sqrt(looks.pooled.var(0).sum())
+    features, wanted = torch.tensor((looks.pooled - centre) / spread), torch.tensor(looks.targets("view"))
+    weight, bias = torch.zeros(len(VIEWS), len(centre)), torch.zeros(len(VIEWS))
+
+    def loss() -> torch.Tensor:
+        surprise = -(wanted * (features @ weight.T + bias).log_softmax(1)).sum()
+        return (surprise + 0.01 * weight.square().sum() + 0.2 * bias.square().sum()) / len(wanted)
+
+    minimise(loss, [weight, bias])
+    return weight.numpy() / spread, bias.numpy() - weight.numpy() @ centre / spread
+
+
+def _distortion_head(looks: Looks) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
     """The light is judged by the colours around the tongue, or a red or black tongue would be blamed on it."""
     rows = []
-    for name, values in zip(DISTORTIONS, wanted.T, strict=True):
+    for name, values in zip(DISTORTIONS, looks.distortions.T, strict=True):
         used = np.zeros(COUNT)
         used[AROUND] = name != "smear"
-        model = Ridge(30).fit(np.hstack([pooled, 10 * colors * used]), values)
+        model = Ridge(30).fit(np.hstack([looks.pooled, 10 * looks.colors * used]), values)
         rows.append((model.coef_[:-COUNT], model.intercept_, 10 * model.coef_[-COUNT:] * used))
-    return tuple(map(np.array, zip(*rows, strict=True)))
+    weight, bias, color_weights = map(np.array, zip(*rows, strict=True))
+    return (weight, bias), color_weights
 
 
-def _grade_head(
-    classifier: Classifier, sign: str, crops: Sequence[Crop], pooled: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _grade_head(classifier: Classifier, sign: str, looks: Looks) -> tuple[np.ndarray, np.ndarray]:
     """Only a sure sign is graded, and how sure it is says as much of its grade as the grade's own head."""
     names = GRADE_HEADS[sign], sign
     weights, biases = (np.array([each[name] for name in names]) for each in (classifier.weights, classifier.biases))
-    odds = np.diff(np.einsum("hoc,nc->nho", weights, pooled) + biases)[..., 0]
+    odds = np.diff(np.einsum("hoc,nc->nho", weights, looks.pooled) + biases)[..., 0]
     sure = odds[:, 1] > 1
-    wanted = np.array([target(crop.sample, names[0]) for crop in crops])[sure]
+    wanted = looks.targets(names[0])[sure]
     model = LogisticRegression().fit(odds[sure].repeat(2, 0), [0, 1] * len(wanted), wanted.ravel())
     return np.tensordot(model.coef_[0], weights, 1), model.coef_[0] @ biases + (0, model.intercept_[0])
-
-
-def _color_head(
-    classifier: Classifier, crops: Sequence[Crop], pooled: np.ndarray, colors: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    weight, bias = classifier.weights["tongue_color"], classifier.biases["tongue_color"]
-    logits, statistics = torch.tensor(pooled @ weight.T + bias).float(), torch.tensor(10 * colors).float()
-    wanted = torch.tensor(np.array([target(crop.sample, "tongue_color") for crop in crops]))
-    peoples = torch.tensor(np.array([peoples_colour_target(crop.sample) for crop in crops]))
-    kept, shift, extra = torch.ones(()), torch.zeros(len(bias)), torch.zeros(len(bias), COUNT)
-
-    def loss() -> torch.Tensor:
-        joined = kept * logits + shift + statistics @ extra.T
-        grouped = torch.stack([joined[:, classes].logsumexp(1) for classes in PEOPLES_CLASSES], 1)
-        surprise = -(wanted * joined.log_softmax(1)).sum() - 3 * (peoples * grouped.log_softmax(1)).sum()
-        return (surprise + 40 * extra.square().sum() + shift.square().sum()) / len(crops)
-
-    minimise(loss, [kept, shift, extra])
-    towards_people = [TOWARDS_PEOPLE.get(name, 0) for name in FEATURES["tongue_color"]]
-    return float(kept) * weight, float(kept) * bias + shift.numpy() + towards_people, 10 * extra.numpy()

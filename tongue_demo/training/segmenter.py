@@ -16,7 +16,7 @@ from tongue_demo.pipeline.segment import Segmenter
 from tongue_demo.training.augment.camera import Light
 from tongue_demo.training.augment.scenes import Scenes
 from tongue_demo.training.augment.selfies import OutlinedPhoto
-from tongue_demo.training.fit import Batches, Run, Schedule, cosine, fit, on_plateau
+from tongue_demo.training.fit import Batches, Run, Schedule, cosine, fit, move_back, on_plateau
 from tongue_demo.training.outlined_photos import LOOK_ALIKES, complete_outlines, look_alikes
 
 ANY_LIGHT = Light(exposure=0.28, warmth=0.11, tint=0.045, gamma=0.2, saturation=0.3, shading=0.15, noise=0.025)
@@ -49,7 +49,7 @@ Sourced = Sequence[tuple[str, OutlinedPhoto]]
 
 def train_segmenter(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, size: int, run: Run) -> None:
     move_to_device(network, run.device)
-    start = deepcopy(list(network.parameters()))
+    start = deepcopy(network)
     if recipe.ours and any((photo.mask == UNKNOWN).any() for _, photo in train):
         if not recipe.adapts:
             steps = max(1, round(run.steps * FIRST_ROUND))
@@ -63,9 +63,7 @@ def train_segmenter(network: MaskNetwork, recipe: Recipe, train: Sourced, val: S
         train += [(LOOK_ALIKES, each) for each in mistaken]
     _fit(network, recipe, train, val, size, run)
     if recipe.adapts:
-        with torch.no_grad():
-            for parameter, before in zip(network.parameters(), start, strict=True):
-                parameter.lerp_(before, BACK_TO_START)
+        move_back(network, start, BACK_TO_START)
 
 
 def _fit(network: MaskNetwork, recipe: Recipe, train: Sourced, val: Sourced, size: int, run: Run) -> None:

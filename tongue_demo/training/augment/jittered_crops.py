@@ -7,17 +7,20 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from tongue_demo.data.corpus import PHONE_SOURCES
+from tongue_demo.data.corpus import PHONE_SOURCES, SORE_SOURCES
 from tongue_demo.photo.effects import blend, tinted
 from tongue_demo.photo.geometry import Matrix, resample, sample, scale, shift, turn
-from tongue_demo.training.augment.camera import degrade, log_uniform
+from tongue_demo.training.augment.camera import degrade, from_afar, log_uniform
 from tongue_demo.training.augment.distortions import distort
+from tongue_demo.training.augment.surroundings import cropped_tightly, with_other_skin
 from tongue_demo.training.crops import MASK_SIZE, Crop
 
 # Each kind's share of the draws. Within a kind, a source's share grows more slowly than its size.
-KINDS = {"labelled": 0.8, "top": 0.04, "side": 0.06, "under": 0.035, "inside": 0.035, "none": 0.03}
-SOURCE_POWER, PHONE_WEIGHT, WHOLE_FRAME_WEIGHT = 0.6, 2.5, 0.4
-TRANSPLANTED = 0.35  # share of the unlabelled crops that get another tongue's surface
+KINDS = {"labelled": 0.73, "top": 0.11, "side": 0.055, "under": 0.035, "inside": 0.035, "none": 0.035}
+SOURCE_POWER, UNLABELLED_SOURCE_POWER, PHONE_WEIGHT, WHOLE_FRAME_WEIGHT = 0.6, 0.4, 2.5, 0.4
+# Wrong views come mostly from tight photos of sores, and look-alikes from tiny ones. None of that may tell the view.
+TRANSPLANTED, FROM_AFAR = 0.35, 0.12  # shares of the unlabelled crops
+CROPPED_TIGHTLY, OTHER_SKIN = 0.3, 0.25  # shares of the top views
 
 
 class JitteredCrops:
@@ -26,30 +29,47 @@ class JitteredCrops:
     ) -> None:
         """Each draw is one photo, seen once per `harshness`, and undistorted at any `clean_size` for a teacher."""
         self.crops, self.targets = crops, targets
-        self.size, self.harshness, self.clean_size = size, harshness, clean_size
+        self.harshness, self.clean_size = harshness, clean_size
         self.chances = draw_chances(crops)
-        self.donors = [crop for crop in crops if crop.sample.labels and crop.sample.source in PHONE_SOURCES]
+        self.jitter = Jitter(crops, size)
 
     def __call__(self, random: np.random.Generator) -> tuple[np.ndarray, ...]:
         """The targets; the masks, distortions and pictures, stacked by `harshness`; and any clean picture."""
         index = random.choice(len(self.crops), p=self.chances)
         crop = self.crops[index]
-        looks = [self._look(crop, often, random) for often in self.harshness]
+        looks = [self.jitter.look(crop, often, random) for often in self.harshness]
         clean = [_cut(crop, _jitter(crop, random), self.clean_size)] if self.clean_size else []
         return self.targets[index], *(np.stack(part) for part in zip(*looks, strict=True)), *clean
 
-    def _look(self, crop: Crop, often: float, random: np.random.Generator) -> tuple[np.ndarray, ...]:
+
+class Jitter:
+    def __init__(self, crops: Sequence[Crop], size: int) -> None:
+        """`crops` lend each other their surfaces."""
+        self.size = size
+        ordinary = [crop for crop in crops if crop.sample.labels and crop.sample.source in PHONE_SOURCES]
+        sore = [crop for crop in crops if crop.sample.source in SORE_SOURCES and _lends_a_surface(crop)]
+        self.donors = {"top": sore, "side": ordinary, "inside": ordinary}
+
+    def look(self, crop: Crop, often: float, random: np.random.Generator) -> tuple[np.ndarray, ...]:
+        """Its mask, DISTORTIONS and picture."""
         jitter = _jitter(crop, random)
         picture, mask = _cut(crop, jitter, self.size), _mask(crop, jitter)
-        outlined = bool(mask.any())
-        if outlined and self.donors and not crop.sample.labels and crop.sample.view not in ("under", "none"):
-            picture = self._transplant(picture, mask, random) if random.random() < TRANSPLANTED else picture
-        picture, distortions = distort(picture, mask if outlined and crop.sample.has_tongue else None, random, often)
+        tongue = mask if mask.any() and crop.sample.has_tongue else None
+        if mask.any() and not crop.sample.labels:
+            if (donors := self.donors.get(crop.sample.view)) and random.random() < TRANSPLANTED:
+                picture = self._transplant(donors[random.integers(len(donors))], picture, mask, random)
+            if random.random() < FROM_AFAR:
+                picture = from_afar(picture, random, round(log_uniform(random, 24, 80)))
+        if tongue is not None and often and random.random() < OTHER_SKIN:
+            picture = with_other_skin(picture, tongue, random)
+        picture, distortions = distort(picture, tongue, random, often)
+        if tongue is not None and often and random.random() < CROPPED_TIGHTLY:
+            picture = cropped_tightly(picture, tongue, random, into=0.01 if crop.sample.labels else 0.06)
         return mask, distortions, degrade(picture, random, most_blur=0.8, least_quality=70)
 
-    def _transplant(self, picture: np.ndarray, mask: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        """Wrong views come mostly from photos of sores. With an ordinary surface, only their pose can tell."""
-        donor = self.donors[random.integers(len(self.donors))]
+    def _transplant(
+        self, donor: Crop, picture: np.ndarray, mask: np.ndarray, random: np.random.Generator
+    ) -> np.ndarray:
         jitter = _jitter(donor, random)
         surface, both = _cut(donor, jitter, self.size), mask & _mask(donor, jitter)
         alpha = cv2.resize(2 * cv2.blur(both.astype(np.float32), (13, 13)) - 1, (self.size, self.size))
@@ -62,8 +82,9 @@ def draw_chances(crops: Sequence[Crop]) -> np.ndarray:
     sizes = Counter(groups)
     weights = np.array(
         [
-            sizes[kind, source, outlined] ** (SOURCE_POWER - 1)
-            * (PHONE_WEIGHT if source in PHONE_SOURCES else 1)
+            sizes[kind, source, outlined] ** (SOURCE_POWER - 1) * (PHONE_WEIGHT if source in PHONE_SOURCES else 1)
+            if kind == "labelled"
+            else sizes[kind, source, outlined] ** (UNLABELLED_SOURCE_POWER - 1)
             * (1 if outlined else WHOLE_FRAME_WEIGHT)
             for kind, source, outlined in groups
         ]
@@ -72,6 +93,11 @@ def draw_chances(crops: Sequence[Crop]) -> np.ndarray:
     for kind in set(kinds):
         weights[kinds == kind] *= KINDS[kind] / weights[kinds == kind].sum()
     return weights / weights.sum()
+
+
+def _lends_a_surface(crop: Crop) -> bool:
+    """An outline that hardly fills its window often holds teeth."""
+    return crop.sample.view in ("top", "side") and bool(crop.mask.mean() > 0.45)
 
 
 def _jitter(crop: Crop, random: np.random.Generator) -> Matrix:
