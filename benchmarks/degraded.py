@@ -58,6 +58,7 @@ FAULTS: list[tuple[str, str, Change, tuple[float, ...]]] = [
     ("cut_off", "share lost at the tip", partial(cut, "tip"), (0.03, 0.15)),
     ("cut_off", "share lost at one side", partial(cut, "side"), (0.03, 0.15)),
     ("cut_off", "share lost at the root", partial(cut, "root"), (0.1, 0.3)),
+    ("cut_out", "grey of the ground", lambda _, c, n: np.where(c.mask[..., None], c.crop, np.uint8(n)), (0, 255)),
     ("turned", "share of the width left", slanted, (0.5,)),
 ]
 

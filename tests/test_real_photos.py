@@ -37,7 +37,6 @@ def test_a_fixed_sample_keeps_its_outlines(fixed_sample):
     assert fixed_sample["sources"]["biohit"]["masks"]["iou"] >= 0.95
 
 
-@pytest.mark.xfail(reason="the bundled weights reach 0.848")
 def test_a_fixed_sample_keeps_its_accuracy(fixed_sample):
     assert fixed_sample["mean"]["accuracy"] >= 0.85
 
@@ -45,8 +44,8 @@ def test_a_fixed_sample_keeps_its_accuracy(fixed_sample):
 def test_the_unseen_source_keeps_its_scores(analyzer):
     unseen = evaluate(analyzer, read_dataset(SHARED / "data"), sources=["web"], steadiness=False)["groups"]["unseen"]
     assert unseen["photos"] == 74
-    assert unseen["accuracy"] >= 0.8
-    assert unseen["sure"]["share"] >= 0.62
+    assert unseen["accuracy"] >= 0.82
+    assert unseen["sure"]["share"] >= 0.7
     assert unseen["sure"]["accuracy"] >= 0.92
 
 
@@ -104,7 +103,7 @@ def test_wide_and_hdr_colour_reads_like_the_original(analyzer, case, original):
         pytest.param(
             "cut-out-on-white.png",
             2,
-            marks=pytest.mark.xfail(reason="it states spots, which the original leaves at even odds"),
+            marks=pytest.mark.xfail(reason="it states spots, of which the original is unsure"),
         ),
     ],
 )

@@ -65,4 +65,5 @@ def test_a_cut_out_states_nothing_else_than_its_original(analyzer, name, ground)
     stated = [(each.stated, cut.readings[feature].stated) for feature, each in whole.readings.items()]
     both = [pair for pair in stated if all(pair)]
     assert len(both) >= 6
+    assert "cut_out" in cut.warning_codes
     assert all(before == after for before, after in both)

@@ -22,11 +22,12 @@ SPOILS: dict[str, tuple[str, ...]] = {
     "blurred": (*DETAIL, "tooth_marks"),
     "dark": tuple(FEATURES),
     "burnt_out": (*COLOURS, *DETAIL, "coating_thickness"),
-    "color_cast": (*COLOURS, "coating_texture"),
+    "color_cast": (*COLOURS, "coating_thickness", "coating_texture"),
     "faded": COLOURS,
     "black_and_white": tuple(each for each in FEATURES if each not in ("fissures", "tooth_marks")),
     "too_small": (*DETAIL, "tooth_marks"),
     "cut_off": ("shape", "tooth_marks", "tongue_color"),
+    "cut_out": ("shape", "tooth_marks"),
     "turned": tuple(FEATURES),
     "rough_outline": ("shape", "tooth_marks"),
     "several_tongues": (),
@@ -46,6 +47,7 @@ class Quality:
     view: str
     pixels: float  # across the tongue, in the full-size photo
     edge_share: float  # of the rim, lying on one edge of the photo; the root counts less
+    blank_share: float  # of the surroundings, in one flat colour
     aside: float  # degrees between the tongue's direction and the mouth's
     narrowness: float  # length over width
 
@@ -55,18 +57,19 @@ class Quality:
             "blurred": (self.smear > 0.205 or self.sharpness < 0.55) and not small,
             "dark": dark,
             "burnt_out": self.burnt_share > 0.2,
-            "color_cast": math.hypot(self.warmth / 0.23, self.tint / 0.11) > 1 and not grey,
+            "color_cast": math.hypot(self.warmth / 0.18, self.tint / 0.11) > 1 and not grey,
             "faded": self.saturation < -0.28 and not grey,
             "black_and_white": grey,
             "too_small": small,
             "cut_off": self.edge_share > 0.125,
-            "turned": self.view != "top" or self.aside > 35 or self.narrowness > 2.1,
+            "cut_out": self.blank_share > 0.8,
+            "turned": (self.view != "top" and not dark) or self.aside > 35 or self.narrowness > 1.75,
         }
         return [fault for fault, present in checks.items() if present]
 
 
 def assess(photo: Photo, outline: Outline, checks: Evidence) -> Quality:
-    picture, mask, _ = checks.tongue if len(checks.picture) == SIZE else outline.upright(photo, SIZE)
+    picture, mask, matrix = checks.tongue if len(checks.picture) == SIZE else outline.upright(photo, SIZE)
     tongue = mask.view(np.uint8)
     inner = cv2.erode(tongue, np.ones((13, 13), np.uint8))
     inner = inner if inner.any() else tongue
@@ -85,6 +88,7 @@ def assess(photo: Photo, outline: Outline, checks: Evidence) -> Quality:
         view=judge_view(checks, outline),
         pixels=max(width, length),
         edge_share=_edge_share(outline, photo.size),
+        blank_share=_blank_share(picture, tongue, photo.covers(matrix, (SIZE, SIZE))),
         aside=abs(math.degrees(math.remainder(outline.angle - outline.mouth_angle, math.tau))),
         narrowness=length / width,
     )
@@ -96,3 +100,9 @@ def _edge_share(outline: Outline, size: tuple[int, int]) -> float:
     from_root = apply(turn(-outline.angle), outline.points)[:, 1]
     weights = np.where(from_root < from_root.min() + np.ptp(from_root) / 4, ROOT_WEIGHT, 1)
     return float((touching * weights[:, None]).mean(0).max())
+
+
+def _blank_share(picture: np.ndarray, tongue: np.ndarray, in_photo: np.ndarray) -> float:
+    near, far = (cv2.dilate(tongue, np.ones((reach, reach), np.uint8)) for reach in (9, 25))
+    around = picture[::2, ::2][((far > near) & in_photo)[::2, ::2]]
+    return float((np.abs(around - np.median(around, 0)).max(1) < 5).mean()) if len(around) else 0.0

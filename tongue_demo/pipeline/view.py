@@ -6,14 +6,17 @@ from tongue_demo.pipeline.outline import Outline
 from tongue_demo.pipeline.search import BEYOND_DOUBT
 
 REFUSALS = {"under": "underside", "inside": "not_put_out", "none": "no_tongue"}
+LIKELY = {"under": 0.75, "inside": 0.75, "none": 0.5}  # the least chance of a cause that refuses
+POOR_OUTLINE = 0.95  # the segmenter's confidence; hardly any readable tongue is under it
 
 
 def judge_view(evidence: Evidence, outline: Outline) -> str:
     """One of VIEWS. A refusal needs a likely cause or the segmenter's doubt too; `side` only withholds readings."""
-    top, *others = softmax(evidence.logits("view"))
-    if top >= 0.5:
+    chances = dict(zip(VIEWS, softmax(evidence.logits("view")), strict=True))
+    if chances.pop("top") >= (0.9 if outline.confidence < POOR_OUTLINE else 0.5):
         return "top"
-    return VIEWS[1 + others.index(max(others))] if max(others) >= 0.5 or outline.confidence < BEYOND_DOUBT else "side"
+    cause = max(chances, key=lambda name: chances[name])
+    return cause if chances[cause] >= LIKELY.get(cause, 0) or outline.confidence < BEYOND_DOUBT else "side"
 
 
 def why_unread(whole_frame: Evidence) -> str:

@@ -56,7 +56,7 @@ class Recipe:
 
 RECIPES = {
     "resnet34": Recipe(),
-    "fine-tune": Recipe(rate=1.5e-4, average_over=0.2, frozen=("conv1", "bn1", "layer1")),
+    "fine-tune": Recipe(rate=1.5e-4, average_over=0.2, frozen=("conv1", "bn1", "layer1"), keeps_norms=True),
     "adapt-classifier": Recipe(
         rate=1e-4,
         average_over=0.2,
