@@ -17,6 +17,10 @@ def saturated(picture: np.ndarray, factor: float) -> np.ndarray:
     return cv2.transform(picture, factor * np.eye(3) + (1 - factor) * np.array([0.299, 0.587, 0.114]))
 
 
+def blurred(values: np.ndarray, sigma: float) -> np.ndarray:
+    return cv2.GaussianBlur(values.astype(np.float32), (0, 0), sigma)
+
+
 def shaken(picture: np.ndarray, length: float, angle: float) -> np.ndarray:
     """Smeared over `length` pixels along one direction."""
     reach = int(length / 2) + 1

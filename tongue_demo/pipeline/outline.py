@@ -40,9 +40,14 @@ class Outline:
         return np.count_nonzero(self.field > 0) * pitch(self.matrix) ** 2
 
     @cached_property
+    def upright_points(self) -> np.ndarray:
+        """The rim, turned so that the tip points down."""
+        return apply(turn(-self.angle), self.points)
+
+    @cached_property
     def extent(self) -> np.ndarray:
         """Width, and length from root to tip."""
-        return np.ptp(apply(turn(-self.angle), self.points), axis=0)
+        return np.ptp(self.upright_points, axis=0)
 
     def window(self, margin: float = CLASSIFIER_MARGIN) -> Window:
         """The square in which the tongue stands upright."""

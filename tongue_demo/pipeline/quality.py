@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from tongue_demo.features import DISTORTIONS, FEATURES
-from tongue_demo.photo.geometry import apply, turn
 from tongue_demo.photo.reading import Photo
 from tongue_demo.pipeline.classify import Evidence
 from tongue_demo.pipeline.outline import Outline
@@ -97,7 +96,7 @@ def assess(photo: Photo, outline: Outline, checks: Evidence) -> Quality:
 def _edge_share(outline: Outline, size: tuple[int, int]) -> float:
     """On the worst edge alone: a tight crop grazes all four, and loses nothing."""
     touching = np.hstack([outline.points, size - outline.points]) < 0.008 * outline.extent.max()
-    from_root = apply(turn(-outline.angle), outline.points)[:, 1]
+    from_root = outline.upright_points[:, 1]
     weights = np.where(from_root < from_root.min() + np.ptp(from_root) / 4, ROOT_WEIGHT, 1)
     return float((touching * weights[:, None]).mean(0).max())
 

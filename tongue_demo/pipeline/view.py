@@ -12,7 +12,7 @@ POOR_OUTLINE = 0.95  # the segmenter's confidence; hardly any readable tongue is
 
 def judge_view(evidence: Evidence, outline: Outline) -> str:
     """One of VIEWS. A refusal needs a likely cause or the segmenter's doubt too; `side` only withholds readings."""
-    chances = dict(zip(VIEWS, softmax(evidence.logits("view")), strict=True))
+    chances = _chances(evidence)
     if chances.pop("top") >= (0.9 if outline.confidence < POOR_OUTLINE else 0.5):
         return "top"
     cause = max(chances, key=lambda name: chances[name])
@@ -21,7 +21,11 @@ def judge_view(evidence: Evidence, outline: Outline) -> str:
 
 def why_unread(whole_frame: Evidence) -> str:
     """The refusal's code for a photo in which nothing was outlined."""
-    chances = dict(zip(VIEWS, softmax(whole_frame.logits("view")), strict=True))
+    chances = _chances(whole_frame)
     if chances["under"] > 0.5:
         return REFUSALS["under"]
     return REFUSALS["inside" if chances["under"] + chances["inside"] > 0.55 else "none"]
+
+
+def _chances(evidence: Evidence) -> dict[str, float]:
+    return dict(zip(VIEWS, softmax(evidence.logits("view")), strict=True))

@@ -85,11 +85,7 @@ def print_figure(result: Analysis, photo: Photo, language: str) -> bytes:
                 style,
             )
         notes = [result.summary(language), *(text(language, f"warnings.{code}") for code in result.warning_codes[:1])]
-        notes += [
-            text(language, "sentence.not_assessed"),
-            words.label_makers(language, result),
-            text(language, "page.disclaimer"),
-        ]
+        notes += words.closing_notes(language, result)
         figure.text(
             0.504,
             0.4 - 0.037 * len(marks) + 0.01,

@@ -30,9 +30,5 @@ def print_result(result: Analysis, language: str) -> None:
                 class_name(language, feature, each) for each in reading.unlearned
             )
             notes.append(f"{name}: {text(language, 'result.unlearned', classes=classes)}")
-    notes += [
-        text(language, "sentence.not_assessed"),
-        words.label_makers(language, result),
-        text(language, "page.disclaimer"),
-    ]
+    notes += words.closing_notes(language, result)
     Console(markup=False, highlight=False, emoji=False).print(result.summary(language), "", table, "", *notes, sep="\n")

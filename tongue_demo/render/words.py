@@ -75,3 +75,7 @@ def label_makers(language: str, result: Analysis) -> str:
         text(language, "makers.for", features=joined[each], by=text(language, f"makers.{each}")) for each in others
     ]
     return text(language, "sentence.gap").join(parts)
+
+
+def closing_notes(language: str, result: Analysis) -> list[str]:
+    return [text(language, "sentence.not_assessed"), label_makers(language, result), text(language, "page.disclaimer")]

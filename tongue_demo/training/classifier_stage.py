@@ -16,7 +16,7 @@ from tongue_demo.pipeline.classify import Classifier, Evidence, calibrated
 from tongue_demo.training import fine_tuning, stored_classifier
 from tongue_demo.training.calibration import calibrate, fit_temperature, uncertain_below
 from tongue_demo.training.classifier import RECIPES, train_classifier
-from tongue_demo.training.crops import Crop, selfie_crops, unlabelled, whole_frames
+from tongue_demo.training.crops import Crop, labelled_from_phones, selfie_crops, unlabelled, whole_frames
 from tongue_demo.training.fine_tuning import Comparison, rightly_read
 from tongue_demo.training.fit import Run
 from tongue_demo.training.plan import WORK, Plan
@@ -154,7 +154,7 @@ class ClassifierStage:
         samples = self.data.split("train")
         return (
             train
-            + unlabelled([crop for crop in train if crop.sample.labels and crop.sample.source in corpus.PHONE_SOURCES])
+            + unlabelled(labelled_from_phones(train))
             + whole_frames([each for each in samples if not each.has_tongue])
             + selfie_crops(samples, self.plan.seed)
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from tongue_demo.data.corpus import PHONE_SOURCES
 from tongue_demo.data.dataset import Sample
 from tongue_demo.parallel import each_in_order
 from tongue_demo.photo.geometry import Window, apply, bounds, box_matrix, corners, pitch, resample
@@ -58,6 +59,10 @@ def make_crops(samples: Sequence[Sample], segmenter: Segmenter, cache: Path) -> 
     with np.load(cache) as saved:
         found = [each for each in zip(samples, saved["windows"], saved["masks"], strict=True) if each[2].any()]
     return list(each_in_order(lambda each: _crop(each[0], Window(*each[1]), each[2]), found, "cutting crops"))
+
+
+def labelled_from_phones(crops: Sequence[Crop]) -> list[Crop]:
+    return [crop for crop in crops if crop.sample.labels and crop.sample.source in PHONE_SOURCES]
 
 
 def unlabelled(crops: Sequence[Crop]) -> list[Crop]:

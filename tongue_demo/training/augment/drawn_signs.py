@@ -5,6 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
+from tongue_demo.photo.effects import blurred
 from tongue_demo.photo.geometry import depth
 
 Painted = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -45,12 +46,12 @@ def fissures(picture: np.ndarray, mask: np.ndarray, random: np.random.Generator,
             crack(spine[place], side * random.normal(1.95, 0.15), length, breadth, thickest=1.2)
     unit = len(mask) / 256
     groove = _shrunk(strokes, mask) * (depth(mask) * 7 - 0.8).clip(0, 1)
-    valley = _blur(groove, 1.1 * unit) + 2.2 * _blur(groove, 3.5 * unit)
+    valley = blurred(groove, 1.1 * unit) + 2.2 * blurred(groove, 3.5 * unit)
     slope = cv2.Sobel(valley, cv2.CV_32F, 0, 1) + cv2.Sobel(valley, cv2.CV_32F, 1, 0) / 2
-    shaded = _dyed(picture * (1 - 0.04 * unit * slope)[..., None], (0.92, 0.82, 0.83), 3.2 * _blur(groove, 3 * unit))
-    floor = _blur(groove, 0.55 * unit) * (1 + 0.22 * _noise(random, mask, 0.8 * unit))
+    shaded = _dyed(picture * (1 - 0.04 * unit * slope)[..., None], (0.92, 0.82, 0.83), 3.2 * blurred(groove, 3 * unit))
+    floor = blurred(groove, 0.55 * unit) * (1 + 0.22 * _noise(random, mask, 0.8 * unit))
     shaded = _dyed(shaded, (0.74, 0.58, 0.59), floor * (0.6 + 0.45 * strength))
-    return _bytes(shaded), mask, _blur(groove, unit) > 0.1
+    return _bytes(shaded), mask, blurred(groove, unit) > 0.1
 
 
 def spots(picture: np.ndarray, mask: np.ndarray, random: np.random.Generator, strength: float) -> Painted:
@@ -66,9 +67,9 @@ def spots(picture: np.ndarray, mask: np.ndarray, random: np.random.Generator, st
         )
         cv2.circle(shine, (round(x - 1), round(y - size / 3)), 1, (random.uniform(0, 160),), -1, cv2.LINE_AA)
     unit = len(mask) / 256
-    redness = _blur(_shrunk(dots, mask), 0.55 * unit)
+    redness = blurred(_shrunk(dots, mask), 0.55 * unit)
     shaded = _dyed(picture, (0.92, 0.6, 0.64), redness * (0.7 + 0.4 * strength)) + 50 * _shrunk(shine, mask)[..., None]
-    return _bytes(shaded), mask, _blur(redness, 0.6 * unit) > 0.13
+    return _bytes(shaded), mask, blurred(redness, 0.6 * unit) > 0.13
 
 
 def peeling(picture: np.ndarray, mask: np.ndarray, random: np.random.Generator, strength: float) -> Painted:
@@ -86,8 +87,8 @@ def peeling(picture: np.ndarray, mask: np.ndarray, random: np.random.Generator, 
     inside = np.minimum(np.max(reach, 0) + ragged, (inwards - 0.1) * 100)
     redness = picture[..., 0] / (picture[..., 1] + 1.0)
     body = np.median(picture[mask & (redness >= np.quantile(redness[mask], 0.7))], 0) * (1.04, 1, 1.01)
-    light = _blur(picture.mean(2), 9 * unit)
-    bare = body * ((light / np.median(light[mask])) ** 0.8)[..., None] + 0.4 * (picture - _blur(picture, 5 * unit))
+    light = blurred(picture.mean(2), 9 * unit)
+    bare = body * ((light / np.median(light[mask])) ** 0.8)[..., None] + 0.4 * (picture - blurred(picture, 5 * unit))
     mottling = 0.4 + 0.2 * _noise(random, mask, 4 * unit) + 0.14 * _noise(random, mask, 0.8 * unit)
     bare = _dyed(bare * (1.04, 1.12, 1.1), (0.93, 0.77, 0.79), mottling + 0.45 * np.exp(-inside.clip(0) / 5))
     bare += (30 * (_noise(random, mask, 0.6 * unit) + _noise(random, mask, 6 * unit) - 2.2).clip(0, 1.5))[..., None]
@@ -131,12 +132,8 @@ PAINTERS: dict[str, Callable[[np.ndarray, np.ndarray, np.random.Generator, float
 }
 
 
-def _blur(values: np.ndarray, sigma: float) -> np.ndarray:
-    return cv2.GaussianBlur(values.astype(np.float32), (0, 0), sigma)
-
-
 def _noise(random: np.random.Generator, like: np.ndarray, grain: float) -> np.ndarray:
-    noise = _blur(random.standard_normal(like.shape), grain)
+    noise = blurred(random.standard_normal(like.shape), grain)
     return noise / noise.std()
 
 

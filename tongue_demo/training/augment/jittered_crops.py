@@ -13,7 +13,7 @@ from tongue_demo.photo.geometry import Matrix, resample, sample, scale, shift, t
 from tongue_demo.training.augment.camera import degrade, from_afar, log_uniform
 from tongue_demo.training.augment.distortions import distort
 from tongue_demo.training.augment.surroundings import cropped_tightly, with_other_skin
-from tongue_demo.training.crops import MASK_SIZE, Crop
+from tongue_demo.training.crops import MASK_SIZE, Crop, labelled_from_phones
 
 # Each kind's share of the draws. Within a kind, a source's share grows more slowly than its size.
 KINDS = {"labelled": 0.73, "top": 0.11, "side": 0.055, "under": 0.035, "inside": 0.035, "none": 0.035}
@@ -46,7 +46,7 @@ class Jitter:
     def __init__(self, crops: Sequence[Crop], size: int) -> None:
         """`crops` lend each other their surfaces."""
         self.size = size
-        ordinary = [crop for crop in crops if crop.sample.labels and crop.sample.source in PHONE_SOURCES]
+        ordinary = labelled_from_phones(crops)
         sore = [crop for crop in crops if crop.sample.source in SORE_SOURCES and _lends_a_surface(crop)]
         self.donors = {"top": sore, "side": ordinary, "inside": ordinary}
 
@@ -80,19 +80,18 @@ class Jitter:
 def draw_chances(crops: Sequence[Crop]) -> np.ndarray:
     groups = [("labelled" if c.sample.labels else c.sample.view, c.sample.source, bool(c.mask.any())) for c in crops]
     sizes = Counter(groups)
-    weights = np.array(
-        [
-            sizes[kind, source, outlined] ** (SOURCE_POWER - 1) * (PHONE_WEIGHT if source in PHONE_SOURCES else 1)
-            if kind == "labelled"
-            else sizes[kind, source, outlined] ** (UNLABELLED_SOURCE_POWER - 1)
-            * (1 if outlined else WHOLE_FRAME_WEIGHT)
-            for kind, source, outlined in groups
-        ]
-    )
+    weights = np.array([_weight(*group, sizes[group]) for group in groups])
     kinds = np.array([kind for kind, *_ in groups])
     for kind in set(kinds):
         weights[kinds == kind] *= KINDS[kind] / weights[kinds == kind].sum()
     return weights / weights.sum()
+
+
+def _weight(kind: str, source: str, outlined: bool, size: int) -> float:
+    """Of one crop in a group of `size`."""
+    if kind == "labelled":
+        return size ** (SOURCE_POWER - 1) * (PHONE_WEIGHT if source in PHONE_SOURCES else 1)
+    return size ** (UNLABELLED_SOURCE_POWER - 1) * (1 if outlined else WHOLE_FRAME_WEIGHT)
 
 
 def _lends_a_surface(crop: Crop) -> bool:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from scipy import ndimage, signal
 
-from tongue_demo.photo.effects import shaken
+from tongue_demo.photo.effects import blurred, shaken
 from tongue_demo.photo.geometry import depth
 
 RIM_POINTS = 240
@@ -25,12 +25,12 @@ class Surface:
         self.glare = cv2.dilate(
             (picture.min(2) > cv2.medianBlur(picture, 31).min(2) + 22.0).view(np.uint8), np.ones((5, 5))
         )
-        self.grain = np.abs(_blur(grey, 0.6) - _blur(grey, 1.6))
+        self.grain = np.abs(blurred(grey, 0.6) - blurred(grey, 1.6))
 
     def smooth(self, values: np.ndarray, sigma: float) -> np.ndarray:
         """Without letting lips, teeth and glare bleed in."""
         inner = (self.depth > 0.03) * (1 - 0.98 * self.glare)
-        return _blur(values * inner, sigma) / (_blur(inner, sigma) + 1e-4)
+        return blurred(values * inner, sigma) / (blurred(inner, sigma) + 1e-4)
 
     def strongest(self, response: np.ndarray, share: float, least_area: int) -> np.ndarray:
         return _without_specks(self.mask & (response > np.quantile(response[self.mask], 1 - share)), least_area)
@@ -40,7 +40,7 @@ def fissures(surface: Surface, evidence: np.ndarray, share: float) -> np.ndarray
     """Dark lines: darker than both of their sides, for some length."""
     ridges = []
     for angle in np.linspace(0, np.pi, 10, endpoint=False):
-        along = _blur(shaken(surface.darkness, 9, angle), 0.7)
+        along = blurred(shaken(surface.darkness, 9, angle), 0.7)
         for reach in (2.5, 4):
             x, y = -reach * np.sin(angle), reach * np.cos(angle)
             sides = (_shifted(along, sign * x, sign * y) for sign in (1, -1))
@@ -51,7 +51,7 @@ def fissures(surface: Surface, evidence: np.ndarray, share: float) -> np.ndarray
 
 def spots(surface: Surface, evidence: np.ndarray) -> np.ndarray:
     """Small and redder than all around."""
-    red = _blur(surface.redness + 0.6 * surface.darkness, 0.9)
+    red = blurred(surface.redness + 0.6 * surface.darkness, 0.9)
     ring = np.array([_shifted(red, 4 * np.cos(a), 4 * np.sin(a)) for a in np.arange(8) * np.pi / 4])
     response = (red - np.sort(ring, 0)[-2]) * _gate(evidence) * (surface.depth > 0.05)
     peaks = (response == cv2.dilate(response, np.ones((5, 5)))) & (response > 0.36 * np.quantile(response, 0.9998))
@@ -110,10 +110,6 @@ def coating(surface: Surface) -> np.ndarray:
 
 def _gate(evidence: np.ndarray) -> np.ndarray:
     return (evidence / max(float(evidence.max()), 1e-3) * 1.3 + 0.25).clip(0.1, 1)
-
-
-def _blur(values: np.ndarray, sigma: float) -> np.ndarray:
-    return cv2.GaussianBlur(values.astype(np.float32), (0, 0), sigma)
 
 
 def _shifted(values: np.ndarray, x: float, y: float) -> np.ndarray:
